@@ -1,0 +1,53 @@
+// Qualifiers and plain types that host and device code share.
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+// Inlining is forced because one program holds this code compiled for several instruction sets,
+// and the linker would keep any one of the out-of-line copies.
+#if defined(__HIP__)
+#define RR_INLINE __attribute__((host, device, always_inline)) inline
+#elif defined(__CUDACC__)
+#define RR_INLINE __host__ __device__ __forceinline__
+#else
+#define RR_INLINE __attribute__((always_inline)) inline
+#endif
+
+#if defined(__CUDA_ARCH__) || defined(__clang__)
+#define RR_UNROLL _Pragma("unroll")
+#define RR_NO_UNROLL _Pragma("unroll 1")
+#elif defined(__CUDACC__)  // nvcc's host pass accepts neither spelling
+#define RR_UNROLL
+#define RR_NO_UNROLL
+#else
+#define RR_UNROLL _Pragma("GCC unroll 64")
+#define RR_NO_UNROLL _Pragma("GCC unroll 1")
+#endif
+
+namespace rocrand_np {
+
+// std::array is not available in device code.
+template <class T, int N>
+struct Array {
+  static constexpr int size = N;
+  T at[N];
+  RR_INLINE constexpr T& operator[](int i) { return at[i]; }
+  RR_INLINE constexpr const T& operator[](int i) const { return at[i]; }
+};
+
+// An array aligned for 16-byte loads and stores.
+template <class T, int N>
+struct alignas(16) Row {
+  T at[N];
+};
+
+template <class To, class From>
+RR_INLINE To bit_cast(const From& from) {
+  static_assert(sizeof(To) == sizeof(From));
+  To to;
+  __builtin_memcpy(&to, &from, sizeof to);
+  return to;
+}
+
+}  // namespace rocrand_np

@@ -1,0 +1,116 @@
+// Distributions turn random bits into values and know nothing of engines.
+//
+// A float takes one word, and a double two, the first in the high half of `bits`. Each
+// distribution has
+//   value(lanes, bits, a, b)  the value for parameters a and b
+//   check(a, b)               what is wrong with the parameters, if anything
+//   Fast, is_fast(a, b)       a form that gives the same values sooner, and where it applies
+#pragma once
+
+#include "lanes.h"
+#include "math/exp.h"
+#include "math/normal_quantile.h"
+
+namespace rocrand_np {
+
+enum class Fault { none, negative, overflow };
+
+template <class Self, class T>
+struct Distribution {
+  using Type = T;
+  using Fast = Self;
+  static constexpr int words = sizeof(T) / sizeof(uint32_t);
+  static constexpr bool uses_normal_quantile = false;
+  static RR_INLINE Fault check(T, T) { return Fault::none; }
+  static RR_INLINE bool is_fast(T, T) { return true; }
+};
+
+// As in NumPy, -0 is negative and NaN is not.
+template <class T>
+RR_INLINE Fault check_not_negative(T x) {
+  const bool sign = bit_cast<Bits<Scalar, T>>(x) >> (8 * sizeof(T) - 1);
+  return sign && x <= 0 ? Fault::negative : Fault::none;
+}
+
+// The stream itself.
+struct Words : Distribution<Words, uint32_t> {
+  template <class L, class V = typename L::U32>
+  static RR_INLINE V value(const L&, V bits, V, V) {
+    return bits;
+  }
+};
+
+// [0, 1), as NumPy's Generator.random makes it from these words.
+template <class T>
+struct Random : Distribution<Random<T>, T> {
+  template <class L, class V = Value<L, T>>
+  static RR_INLINE V value(const L&, Bits<L, T> bits, V, V) {
+    if constexpr (sizeof(T) == 4) {
+      return L::to_real(bit_cast<typename L::I32>(bits >> 8)) * 0x1p-24f;
+    } else {
+      constexpr uint64_t low = (1 << 26) - 1;  // 27 bits of the first word, 26 of the second
+      const auto top = (bits >> 11 & ~low) | (bits >> 6 & low);
+      return L::to_real(bit_cast<typename L::I64>(top)) * 0x1p-53;
+    }
+  }
+};
+
+// [low, high), or low if the two are equal.
+template <class T>
+struct Uniform : Distribution<Uniform<T>, T> {
+  static RR_INLINE Fault check(T low, T high) {
+    const T width = high - low;
+    return width * 0 == 0 ? check_not_negative(width) : Fault::overflow;
+  }
+  template <class L, class V = Value<L, T>>
+  static RR_INLINE V value(const L& lanes, Bits<L, T> bits, V low, V high) {
+    const V x = L::fma(Random<T>::value(lanes, bits, low, high), high - low, low);
+    // Rounding gives each end half a share. Handing high's to low makes that one whole.
+    return x < high ? x : low;
+  }
+};
+
+template <class T>
+struct Normal : Distribution<Normal<T>, T> {
+  static constexpr bool uses_normal_quantile = true;
+  static RR_INLINE Fault check(T, T scale) { return check_not_negative(scale); }
+  template <class L, class V = Value<L, T>>
+  static RR_INLINE V value(const L& lanes, Bits<L, T> bits, V loc, V scale) {
+    return L::fma(normal_quantile(lanes, bits), scale, loc);
+  }
+};
+
+template <class T, bool Moderate = false>
+struct LogNormal : Normal<T> {
+  using Fast = LogNormal<T, true>;
+  static RR_INLINE bool is_fast(T mean, T sigma) {
+    constexpr T tail = sizeof(T) == 4 ? 6.4 : 9.2;  // no normal reaches it
+    return Scalar::fma(sigma, tail, mean < 0 ? -mean : mean) < ExpConstants<T>::moderate;
+  }
+  template <class L, class V = Value<L, T>>
+  static RR_INLINE V value(const L& lanes, Bits<L, T> bits, V mean, V sigma) {
+    const V x = Normal<T>::value(lanes, bits, mean, sigma);
+    return Moderate ? Exp<T, L>::moderate(x) : Exp<T, L>::any(x);
+  }
+};
+
+// The bits for one value of type T, from successive words.
+template <class T>
+RR_INLINE Bits<Scalar, T> join_words(const uint32_t* words) {
+  if constexpr (sizeof(T) == 4) {
+    return words[0];
+  } else {
+    return uint64_t{words[0]} << 32 | words[1];
+  }
+}
+
+// The next value of distribution D from engine E.
+template <class D, class E>
+RR_INLINE typename D::Type draw(typename E::State& state, typename D::Type a = 0,
+                                typename D::Type b = 1) {
+  uint32_t words[D::words];
+  for (uint32_t& word : words) word = E::next(state);
+  return D::value(Scalar{}, join_words<typename D::Type>(words), a, b);
+}
+
+}  // namespace rocrand_np

@@ -1,0 +1,86 @@
+// Every algorithm is written once, over a "lanes" type that supplies its numbers and primitives.
+// Scalar, here, has one lane and serves GPU threads and plain C++. The CPU fills pass a type whose
+// numbers are SIMD vectors.
+#pragma once
+
+#include <math.h>
+
+#include "config.h"
+
+namespace rocrand_np {
+
+struct Scalar {
+  using U32 = uint32_t;
+  using I32 = int32_t;
+  using U64 = uint64_t;
+  using I64 = int64_t;
+  using F32 = float;
+  using F64 = double;
+
+  static RR_INLINE F32 fma(F32 a, F32 b, F32 c) { return ::fmaf(a, b, c); }
+  static RR_INLINE F64 fma(F64 a, F64 b, F64 c) { return ::fma(a, b, c); }
+
+  // Rounds to nearest.
+  static RR_INLINE F32 to_real(I32 i) { return static_cast<F32>(i); }
+  static RR_INLINE F64 to_real(I64 i) { return static_cast<F64>(i); }
+
+  static RR_INLINE void multiply_wide(U32 a, uint32_t b, U32& high, U32& low) {
+    const uint64_t product = uint64_t{a} * b;
+    high = static_cast<U32>(product >> 32);
+    low = static_cast<U32>(product);
+  }
+
+  static RR_INLINE Array<F32, 6> look_up(const Row<float, 8>* table, U32 index) {
+    const Row<float, 8> row = table[index];
+    return {{row.at[0], row.at[1], row.at[2], row.at[3], row.at[4], row.at[5]}};
+  }
+  static RR_INLINE Array<F64, 2> look_up(const Row<double, 2>* table, U64 index) {
+    const Row<double, 2> row = table[index];
+    return {{row.at[0], row.at[1]}};
+  }
+};
+
+// The numbers of lanes type L that hold values of type T, and the random bits for them.
+template <class L, class T>
+struct LaneTypes;
+template <class L>
+struct LaneTypes<L, uint32_t> {
+  using Value = typename L::U32;
+  using Bits = typename L::U32;
+};
+template <class L>
+struct LaneTypes<L, float> {
+  using Value = typename L::F32;
+  using Bits = typename L::U32;
+};
+template <class L>
+struct LaneTypes<L, double> {
+  using Value = typename L::F64;
+  using Bits = typename L::U64;
+};
+template <class L, class T>
+using Value = typename LaneTypes<L, T>::Value;
+template <class L, class T>
+using Bits = typename LaneTypes<L, T>::Bits;
+
+// `x` in every lane. Subtracting zero, unlike adding it, keeps the sign of -0.
+template <class V, class T>
+RR_INLINE V splat(T x) {
+  return x - V{};
+}
+
+template <class V>
+RR_INLINE V smaller(V a, V b) {
+  return a < b ? a : b;
+}
+
+// c[0] + c[1] x + c[2] x^2 + ..., with coefficients that are scalars or have x's type.
+template <class L, class V, class C, int N>
+RR_INLINE V polynomial(V x, const Array<C, N>& c) {
+  V sum = splat<V>(c[N - 1]);
+  RR_UNROLL
+  for (int i = N - 2; i >= 0; --i) sum = L::fma(sum, x, splat<V>(c[i]));
+  return sum;
+}
+
+}  // namespace rocrand_np

@@ -1,0 +1,57 @@
+// The standard normal quantile at p = (bits + 1/2) / 2^32 or 2^64.
+//
+// Read as a signed integer, `bits` + 1/2 is the nearer tail's probability, negated in the upper
+// tail. Its floating-point form picks a table row. No product feeds a sum outside an explicit fma,
+// so a compiler that contracts expressions finds nothing to change.
+#pragma once
+
+#include "../lanes.h"
+#include "../tables/normal.h"
+
+namespace rocrand_np {
+
+// A quintic for each half octave. Error: under 5e-7 max(1, |x|).
+template <class L>
+RR_INLINE typename L::F32 normal_quantile(const L& lanes, typename L::U32 bits) {
+  using F = typename L::F32;
+  using U = typename L::U32;
+  constexpr uint32_t first_piece = 251;  // the exponent and first fraction bit of 0.375
+
+  // Scaling by one unit less than 1 keeps the median inside the last octave. The table allows for
+  // it.
+  const F whole = L::to_real(bit_cast<typename L::I32>(bits));
+  const U tail = bit_cast<U>(L::fma(whole, splat<F>(0x1.fffffep-1f), splat<F>(0.5f)));
+  const U piece = (tail >> 22 & 0x1ffu) - first_piece;
+  const F below_top = 1.5f - bit_cast<F>((tail & 0x003fffffu) | 0x3f800000u);
+  const F lower = polynomial<L>(below_top, lanes.look_up(tables::normal_pieces(), piece));
+  return bit_cast<F>(bit_cast<U>(lower) ^ (tail & 0x80000000u));
+}
+
+// A Taylor step of degree 7 from the nearest node. The quantile obeys x'' = x x'^2, so its value
+// and slope there give every term. Error: under 2e-15 max(1, |x|).
+template <class L>
+RR_INLINE typename L::F64 normal_quantile(const L& lanes, typename L::U64 bits) {
+  using F = typename L::F64;
+  using U = typename L::U64;
+  constexpr uint64_t sign = uint64_t{1} << 63;
+  constexpr int node_shift = 47;  // leaves the exponent and five bits
+  constexpr uint64_t first_node = 1022 << 5;
+
+  const U signed_tail = bit_cast<U>(L::to_real(bit_cast<typename L::I64>(bits)) + 0.5);
+  const U tail = signed_tail & ~sign;
+  const U node = (tail + (uint64_t{1} << (node_shift - 1))) >> node_shift;
+  const Array<F, 2> row = lanes.look_up(tables::normal_nodes(), node - first_node);
+
+  const F h = (bit_cast<F>(tail) - bit_cast<F>(node << node_shift)) * row[1];
+  const F a = row[0] * h;
+  const Array<F, 4> by_h_squared = {{
+      polynomial<L>(a, Array<double, 7>{{1, 1. / 2, 1. / 3, 1. / 4, 1. / 5, 1. / 6, 1. / 7}}),
+      polynomial<L>(a, Array<double, 5>{{1. / 6, 7. / 24, 46. / 120, 326. / 720, 2556. / 5040}}),
+      polynomial<L>(a, Array<double, 3>{{7. / 120, 127. / 720, 1740. / 5040}}),
+      splat<F>(127. / 5040),
+  }};
+  const F lower = L::fma(h, polynomial<L>(h * h, by_h_squared), row[0]);
+  return bit_cast<F>(bit_cast<U>(lower) ^ (signed_tail & sign));
+}
+
+}  // namespace rocrand_np

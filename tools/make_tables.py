@@ -1,0 +1,115 @@
+"""Write the coefficient tables in src/include/rocrand_np/tables.
+
+All arithmetic is mpmath's, so the result does not depend on the machine.
+Usage: python tools/make_tables.py [FOLDER]
+"""
+
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from statistics import NormalDist
+
+import mpmath as mp
+
+mp.mp.prec = 160
+TABLES = Path(__file__).parents[1] / "src/include/rocrand_np/tables"
+PRECISION = {"float": 24, "double": 53}
+
+
+def quantile(p: mp.mpf) -> mp.mpf:
+    """The standard normal quantile, by Newton's method."""
+    x = mp.mpf(NormalDist().inv_cdf(float(p)))
+    for _ in range(3):
+        x -= (mp.ncdf(x) - p) / mp.npdf(x)
+    return x
+
+
+def fit(f: Callable[[mp.mpf], mp.mpf], low: mp.mpf, high: mp.mpf, terms: int) -> list[mp.mpf]:
+    """Interpolate at Chebyshev nodes, stretched to both ends so that neighbouring pieces meet."""
+    roots = [mp.cospi(mp.mpf(2 * k + 1) / (2 * terms)) for k in range(terms)]
+    nodes = [low + (high - low) * (1 + root / roots[0]) / 2 for root in roots]
+    powers = mp.matrix([[x**k for k in range(terms)] for x in nodes])
+    return list(mp.lu_solve(powers, mp.matrix([f(x) for x in nodes])))
+
+
+def normal_piece(index: int) -> list[mp.mpf]:
+    """Coefficients in the distance below the top of half an octave of tail probability."""
+    octave, half = divmod(index, 2)
+    # The caller's argument is rounded down by one unit, to keep it inside the last octave.
+    top = mp.mpf(3 + half) / 2 + mp.ldexp(1, -23)
+    return fit(lambda r: quantile(mp.ldexp(top - r, octave - 33)), mp.mpf(0), mp.mpf(0.5), 6)
+
+
+def normal_node(index: int) -> list[mp.mpf]:
+    """The quantile and its slope for each 64-bit step, at 32 nodes an octave."""
+    octave, step = divmod(index, 32)
+    x = quantile(mp.ldexp(32 + step, octave - 70))
+    return [x, mp.ldexp(1 / mp.npdf(x), -64)]
+
+
+def exp_terms(terms: int) -> list[mp.mpf]:
+    """Coefficients of (exp(r) - 1) / r, which leaves exp(0) exactly 1."""
+    reach = mp.log(2) / 2
+    return fit(lambda r: mp.hyp1f1(1, 2, r), -reach, reach, terms)
+
+
+def literals(values: Iterable[mp.mpf], ctype: str) -> str:
+    with mp.workprec(PRECISION[ctype]):
+        texts = [float(+value).hex() for value in values]
+    if ctype == "float":
+        texts = [text.replace("0000000p", "p") + "f" for text in texts]
+    return ", ".join(texts)
+
+
+def table(comment: str, name: str, ctype: str, rows: Sequence[list[mp.mpf]], width: int) -> str:
+    """A function that returns the rows: the one form that host and device code can both read."""
+    body = "".join(f"    {{{{{literals(row, ctype)}}}}},\n" for row in rows)
+    return (
+        f"// {comment}\n"
+        f"constexpr int {name}_rows = {len(rows)};\n"
+        f"RR_INLINE const Row<{ctype}, {width}>* {name}() {{\n"
+        f"  static constexpr Row<{ctype}, {width}> rows[{len(rows)}] = {{\n{body}  }};\n"
+        "  return rows;\n}\n"
+    )
+
+
+def polynomial(name: str, ctype: str, terms: list[mp.mpf]) -> str:
+    """A function that returns the terms by value, so that they become immediate operands."""
+    body = "".join(f"    {literals([term], ctype)},\n" for term in terms)
+    return (
+        f"RR_INLINE constexpr Array<{ctype}, {len(terms)}> {name}({ctype}) {{\n"
+        f"  return {{{{\n{body}  }}}};\n}}\n"
+    )
+
+
+def header(*parts: str) -> str:
+    return (
+        "// Written by tools/make_tables.py. Do not edit.\n// clang-format off\n#pragma once\n\n"
+        '#include "../config.h"\n\nnamespace rocrand_np::tables {\n\n'
+        + "\n".join(parts)
+        + "\n}  // namespace rocrand_np::tables\n"
+    )
+
+
+def main(folder: Path) -> None:
+    pieces = [normal_piece(i) for i in range(-1, 64)]
+    nodes = [normal_node(i) for i in range(64 * 32 + 1)]
+    about_pieces = "Six coefficients for each half octave of tail probability, from 3 * 2^-35 up."
+    about_nodes = "Quantile and slope at 32 nodes an octave of tail probability, from 2^-65 up."
+    (folder / "normal.h").write_text(
+        header(
+            table(about_pieces, "normal_pieces", "float", pieces, 8),
+            table(about_nodes, "normal_nodes", "double", nodes, 2),
+        )
+    )
+    (folder / "exp.h").write_text(
+        header(
+            "// (exp(r) - 1) / r for |r| <= ln(2) / 2, lowest power first.\n"
+            + polynomial("exp_terms", "float", exp_terms(5)),
+            polynomial("exp_terms", "double", exp_terms(11)),
+        )
+    )
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]) if len(sys.argv) > 1 else TABLES)
