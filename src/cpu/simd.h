@@ -1,0 +1,205 @@
+// The lanes type for the instruction set that this file is compiled for. Its numbers are compiler
+// vectors. Intrinsics appear only here, for what those cannot say well.
+#pragma once
+
+#include <rocrand_np/lanes.h>
+
+#include <utility>
+
+#if defined(__x86_64__)
+// GCC 12 warns about the deliberately undefined vectors inside its own intrinsics.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wuninitialized"
+#if !defined(__clang__)
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#endif
+#include <immintrin.h>
+#pragma GCC diagnostic pop
+#endif
+
+// Each instruction set has its own copy, so nothing here may be visible to the linker.
+namespace {
+
+using namespace rocrand_np;
+
+#if defined(__AVX512F__)
+constexpr int kVectorBytes = 64;
+#elif defined(__AVX2__)
+constexpr int kVectorBytes = 32;
+#else
+constexpr int kVectorBytes = 16;
+#endif
+constexpr int kLanes = kVectorBytes / 4;    // of 32 bits
+constexpr int kGroups = kVectorBytes / 16;  // shuffles within 16 bytes are the cheap ones
+
+template <class T, int Bytes = kVectorBytes>
+struct VectorOf {
+  typedef T type __attribute__((vector_size(Bytes)));
+};
+template <class T, int Bytes = kVectorBytes>
+using Vector = typename VectorOf<T, Bytes>::type;
+
+template <class V>
+RR_INLINE V load(const void* from) {
+  V v;
+  __builtin_memcpy(&v, from, sizeof v);
+  return v;
+}
+
+template <class V>
+RR_INLINE void store(void* to, V v) {
+  __builtin_memcpy(to, &v, sizeof v);
+}
+
+// Lane i of the result is lane Pick(i) of a followed by b.
+template <int (*Pick)(int), int... I>
+RR_INLINE Vector<uint32_t> shuffle(Vector<uint32_t> a, Vector<uint32_t> b,
+                                   std::integer_sequence<int, I...>) {
+#if defined(__clang__)
+  return __builtin_shufflevector(a, b, Pick(I)...);
+#else
+  using F = Vector<float>;  // x86 has more two-source shuffles for floats
+  return (Vector<uint32_t>)__builtin_shuffle((F)a, (F)b, Vector<uint32_t>{Pick(I)...});
+#endif
+}
+template <int (*Pick)(int)>
+RR_INLINE Vector<uint32_t> shuffle(Vector<uint32_t> a, Vector<uint32_t> b) {
+  return shuffle<Pick>(a, b, std::make_integer_sequence<int, kLanes>{});
+}
+
+// In each group, alternates runs of `Run` lanes from the lower or upper halves of a and b.
+template <int Run, int Upper>
+constexpr int zip(int i) {
+  return i / 4 * 4 + 2 * Upper + i / Run % 2 * kLanes + (Run == 1 ? i % 4 / 2 : i % 2);
+}
+// In each group, the even or odd lanes of a and then of b.
+template <int Odd>
+constexpr int unzip(int i) {
+  return i / 4 * 4 + i % 2 * 2 + Odd + i % 4 / 2 * kLanes;
+}
+constexpr int swap_pairs(int i) { return i ^ 1; }
+
+// Transposes the 4 x 4 matrix in each group.
+RR_INLINE Array<Vector<uint32_t>, 4> transpose(const Array<Vector<uint32_t>, 4>& x) {
+  const auto a = shuffle<zip<1, 0>>(x[0], x[1]), b = shuffle<zip<1, 0>>(x[2], x[3]);
+  const auto c = shuffle<zip<1, 1>>(x[0], x[1]), d = shuffle<zip<1, 1>>(x[2], x[3]);
+  return {{shuffle<zip<2, 0>>(a, b), shuffle<zip<2, 1>>(a, b), shuffle<zip<2, 0>>(c, d),
+           shuffle<zip<2, 1>>(c, d)}};
+}
+
+// Group g of the result is the 16 bytes at address(g).
+template <class Address>
+RR_INLINE Vector<uint32_t> load_groups(Address address) {
+#if defined(__AVX512F__)
+  __m512i v = _mm512_castsi128_si512(load<__m128i>(address(0)));
+  v = _mm512_inserti32x4(v, load<__m128i>(address(1)), 1);
+  v = _mm512_inserti32x4(v, load<__m128i>(address(2)), 2);
+  return (Vector<uint32_t>)_mm512_inserti32x4(v, load<__m128i>(address(3)), 3);
+#elif defined(__AVX2__)
+  return (Vector<uint32_t>)_mm256_set_m128i(load<__m128i>(address(1)), load<__m128i>(address(0)));
+#else
+  return load<Vector<uint32_t>>(address(0));
+#endif
+}
+
+// Group g goes to `to` + g * `stride`.
+RR_INLINE void store_groups(uint32_t* to, int stride, Vector<uint32_t> v) {
+#if defined(__AVX512F__)
+  store(to, _mm512_castsi512_si128((__m512i)v));
+  store(to + stride, _mm512_extracti32x4_epi32((__m512i)v, 1));
+  store(to + 2 * stride, _mm512_extracti32x4_epi32((__m512i)v, 2));
+  store(to + 3 * stride, _mm512_extracti32x4_epi32((__m512i)v, 3));
+#elif defined(__AVX2__)
+  store(to, _mm256_castsi256_si128((__m256i)v));
+  store(to + stride, _mm256_extracti128_si256((__m256i)v, 1));
+#else
+  (void)stride;
+  store(to, v);
+#endif
+}
+
+#if defined(__x86_64__)
+// The 64-bit products of the even lanes.
+RR_INLINE Vector<uint32_t> multiply_even(Vector<uint32_t> a, uint32_t b) {
+#if defined(__AVX512F__)
+  return (Vector<uint32_t>)_mm512_mul_epu32((__m512i)a, _mm512_set1_epi32(b));
+#elif defined(__AVX2__)
+  return (Vector<uint32_t>)_mm256_mul_epu32((__m256i)a, _mm256_set1_epi32(b));
+#else
+  return (Vector<uint32_t>)_mm_mul_epu32((__m128i)a, _mm_set1_epi32(b));
+#endif
+}
+#endif
+
+struct Simd {
+  using U32 = Vector<uint32_t>;
+  using I32 = Vector<int32_t>;
+  using U64 = Vector<uint64_t>;
+  using I64 = Vector<int64_t>;
+  using F32 = Vector<float>;
+  using F64 = Vector<double>;
+
+  template <class F>
+  static RR_INLINE F fma(F a, F b, F c) {
+    constexpr bool single = sizeof a[0] == 4;
+#if defined(__AVX512F__)
+    if constexpr (single) return _mm512_fmadd_ps(a, b, c);
+    if constexpr (!single) return _mm512_fmadd_pd(a, b, c);
+#elif defined(__AVX2__)
+    if constexpr (single) return _mm256_fmadd_ps(a, b, c);
+    if constexpr (!single) return _mm256_fmadd_pd(a, b, c);
+#else
+    for (int i = 0; i < (single ? 4 : 2); ++i) a[i] = Scalar::fma(a[i], b[i], c[i]);
+    return a;
+#endif
+  }
+
+  static RR_INLINE F32 to_real(I32 i) { return __builtin_convertvector(i, F32); }
+  static RR_INLINE F64 to_real(I64 i) {
+#if defined(__x86_64__) && !defined(__AVX512F__)
+    // There is no such instruction. Each half becomes an exact double, and their sum rounds once.
+    const U64 bits = (U64)i;
+    const F64 high = (F64)(bits >> 32 ^ 0x4530000080000000u) - (0x1p84 + 0x1p63 + 0x1p52);
+    return high + (F64)((bits & 0xffffffffu) | 0x4330000000000000u);
+#else
+    return __builtin_convertvector(i, F64);
+#endif
+  }
+
+  static RR_INLINE void multiply_wide(U32 a, uint32_t b, U32& high, U32& low) {
+#if defined(__x86_64__)
+    const U32 first = multiply_even(shuffle<zip<1, 0>>(a, a), b);
+    const U32 second = multiply_even(shuffle<zip<1, 1>>(a, a), b);
+    high = shuffle<unzip<1>>(first, second);
+    low = shuffle<unzip<0>>(first, second);
+#else
+    for (int i = 0; i < kLanes; ++i) high[i] = uint64_t{a[i]} * b >> 32;
+    low = a * b;
+#endif
+  }
+};
+
+// Lanes for code that is mostly wide multiplies. Every `spacing`th lane is in use, and `blocks`
+// turns four vectors into runs of four words, one from each.
+#if defined(__x86_64__)
+// x86 multiplies the even lanes only, and leaving the others idle is cheaper than merging them.
+struct MultiplyLanes {
+  using U32 = Simd::U32;
+  static constexpr int spacing = 2;
+  static RR_INLINE void multiply_wide(U32 a, uint32_t b, U32& high, U32& low) {
+    low = multiply_even(a, b);
+    high = shuffle<swap_pairs>(low, low);
+  }
+  static RR_INLINE Array<U32, 2> blocks(const Array<U32, 4>& x) {
+    const U32 a = shuffle<unzip<0>>(x[0], x[1]), b = shuffle<unzip<0>>(x[2], x[3]);
+    return {{shuffle<unzip<0>>(a, b), shuffle<unzip<1>>(a, b)}};
+  }
+};
+#else
+struct MultiplyLanes : Simd {
+  static constexpr int spacing = 1;
+  static RR_INLINE Array<U32, 4> blocks(const Array<U32, 4>& x) { return transpose(x); }
+};
+#endif
+
+}  // namespace

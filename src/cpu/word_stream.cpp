@@ -1,0 +1,91 @@
+#include "word_stream.h"
+
+#include <cstring>
+
+#include "instruction_sets.h"
+
+namespace rocrand_np::cpu {
+
+void WordStream::get_state(uint32_t* state) const {
+  const bool empty = next_ == kTileWords;
+  std::copy_n(empty ? after_ : before_, engine_->state_words, state);
+  if (!empty) engine_->advance(state, &next_, 1);
+}
+
+void WordStream::set_state(const uint32_t* state) {
+  std::copy_n(state, engine_->state_words, after_);
+  next_ = kTileWords;
+}
+
+void WordStream::advance(const uint32_t* distance, size_t limbs) {
+  uint32_t state[kMaxStateWords];
+  get_state(state);
+  engine_->advance(state, distance, limbs);
+  set_state(state);
+}
+
+void WordStream::skip(uint64_t words) {
+  if (words <= kTileWords - next_) {
+    next_ += words;
+    return;
+  }
+  words -= kTileWords - next_;
+  next_ = kTileWords;
+  const uint32_t distance[] = {static_cast<uint32_t>(words), static_cast<uint32_t>(words >> 32)};
+  engine_->advance(after_, distance, 2);
+}
+
+void WordStream::make_tile(uint32_t* out) {
+  next_ = engine_->rewind(after_);
+  std::copy_n(after_, engine_->state_words, before_);
+  kernels().tile[engine_->index](after_, engine_->lane_jumps(), out);
+}
+
+__attribute__((noinline)) void WordStream::refill() { make_tile(buffer_); }
+
+size_t WordStream::read_some(uint32_t* out, size_t most) {
+  if (next_ == kTileWords && most >= kTileWords) {
+    make_tile(out);
+    const size_t count = kTileWords - next_;
+    if (next_) std::memmove(out, out + next_, count * sizeof *out);
+    next_ = kTileWords;
+    return count;
+  }
+  if (next_ == kTileWords) refill();
+  const size_t count = std::min<size_t>(most, kTileWords - next_);
+  std::memcpy(out, buffer_ + next_, count * sizeof *out);
+  next_ += count;
+  return count;
+}
+
+inline uint32_t WordStream::next() {
+  if (__builtin_expect(next_ >= kTileWords, 0)) refill();
+  return buffer_[next_++];
+}
+
+__attribute__((noinline)) uint64_t WordStream::next_pair_across_tiles() {
+  const uint32_t words[] = {next(), next()};
+  return join_words<double>(words);
+}
+
+inline uint64_t WordStream::next_pair() {
+  const uint32_t at = next_;
+  if (__builtin_expect(at > kTileWords - 2, 0)) return next_pair_across_tiles();
+  next_ = at + 2;
+  return join_words<double>(buffer_ + at);
+}
+
+uint32_t WordStream::next_uint32(void* self) { return static_cast<WordStream*>(self)->next(); }
+
+uint64_t WordStream::next_uint64(void* self) { return static_cast<WordStream*>(self)->next_pair(); }
+
+double WordStream::next_double(void* self) {
+  return Random<double>::value(Scalar{}, static_cast<WordStream*>(self)->next_pair(), 0.0, 0.0);
+}
+
+uint64_t WordStream::next_raw(void* self) {
+  auto* stream = static_cast<WordStream*>(self);
+  return stream->engine_->native(stream->next());
+}
+
+}  // namespace rocrand_np::cpu

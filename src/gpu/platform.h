@@ -1,0 +1,86 @@
+// All that differs between hipcc and nvcc.
+#pragma once
+
+#include <rocrand_np/config.h>
+
+#if defined(__CUDACC__) && !defined(__HIP__)
+#include <cuda_runtime.h>
+#define RR_NVIDIA 1
+#define hipError_t cudaError_t
+#define hipErrorOutOfMemory cudaErrorMemoryAllocation
+#define hipFree cudaFree
+#define hipFuncAttributes cudaFuncAttributes
+#define hipFuncGetAttributes cudaFuncGetAttributes
+#define hipGetDevice cudaGetDevice
+#define hipGetErrorString cudaGetErrorString
+#define hipGetLastError cudaGetLastError
+#define hipLaunchKernel cudaLaunchKernel
+#define hipMalloc cudaMalloc
+#define hipMemcpyAsync cudaMemcpyAsync
+#define hipMemcpyHostToDevice cudaMemcpyHostToDevice
+#define hipRuntimeGetVersion cudaRuntimeGetVersion
+#define hipSetDevice cudaSetDevice
+#define hipStream_t cudaStream_t
+#define hipStreamCaptureStatus cudaStreamCaptureStatus
+#define hipStreamCaptureStatusNone cudaStreamCaptureStatusNone
+#define hipStreamCreateWithFlags cudaStreamCreateWithFlags
+#define hipStreamDestroy cudaStreamDestroy
+#define hipStreamIsCapturing cudaStreamIsCapturing
+#define hipStreamNonBlocking cudaStreamNonBlocking
+#define hipStreamSynchronize cudaStreamSynchronize
+#define hipSuccess cudaSuccess
+#else
+#include <hip/hip_runtime.h>
+#define RR_NVIDIA 0
+#endif
+
+namespace rocrand_np::gpu {
+
+// Threads that work together. A team is a whole wave of 32 lanes or half a wave of 64, and never
+// needs the other half, so the same code is right for both.
+constexpr int kTeam = 32;
+
+// `value` from member `source` of this thread's team.
+__device__ inline uint32_t team_read(uint32_t value, int source) {
+#if RR_NVIDIA
+  return __shfl_sync(0xffffffffu, value, source, kTeam);
+#else
+  return __shfl(value, source, kTeam);
+#endif
+}
+
+// Orders the team's accesses to shared memory.
+__device__ inline void team_barrier() {
+#if RR_NVIDIA
+  __syncwarp();
+#else
+  __builtin_amdgcn_fence(__ATOMIC_RELEASE, "wavefront");
+  __builtin_amdgcn_wave_barrier();
+  __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "wavefront");
+#endif
+}
+
+// Carries a runtime error up to the C interface.
+struct Failure {
+  int code;
+};
+
+inline void check(hipError_t status) {
+  if (status != hipSuccess) throw Failure{status};
+}
+
+template <class Arguments>
+void launch(void (*kernel)(Arguments), uint64_t blocks, int threads, hipStream_t stream,
+            Arguments arguments) {
+  void* pointers[] = {&arguments};
+#if RR_NVIDIA || defined(__HIP__)
+  const void* entry = reinterpret_cast<const void*>(kernel);
+#else  // a plain C++ stand-in for the runtime needs the kernel's type to call it
+  const auto entry = kernel;
+#endif
+  check(hipLaunchKernel(entry, dim3(blocks), dim3(threads), pointers, 0, stream));
+}
+
+constexpr uint64_t divide_up(uint64_t n, uint64_t d) { return (n + d - 1) / d; }
+
+}  // namespace rocrand_np::gpu
