@@ -1,0 +1,37 @@
+"""Random numbers that are the same on every CPU and GPU, at the speed of memory."""
+
+import pkgutil
+
+# In a checkout this folder shadows the installed package, which holds the compiled modules.
+__path__ = pkgutil.extend_path(__path__, __name__)
+
+from importlib.resources import files
+from pathlib import Path
+
+from ._device_array import DeviceArray
+from ._devices import devices
+from ._engines import XORWOW, MRG31k3p, Philox4x32_10
+from ._generator import Generator, default_rng
+from ._runtime import GpuError
+from ._streams import Stream
+
+__version__ = "0.1.0"
+__all__ = [
+    "XORWOW",
+    "DeviceArray",
+    "Generator",
+    "GpuError",
+    "MRG31k3p",
+    "Philox4x32_10",
+    "Stream",
+    "default_rng",
+    "devices",
+    "get_include",
+]
+
+
+def get_include() -> str:
+    """The folder to give a compiler's -I, for ``#include <rocrand_np/engines.h>`` and the rest."""
+    # In an editable install only the files have real paths.
+    header = files("rocrand_np._built") / "include" / "rocrand_np" / "config.h"
+    return str(Path(str(header)).parents[1])

@@ -1,0 +1,198 @@
+# cython: auto_pickle=False
+"""NumPy's BitGenerator protocol, once for every engine. Only this module links the CPU code."""
+
+import os
+from threading import RLock
+
+import numpy as np
+
+from . import _state
+
+from cpython.exc cimport PyErr_CheckSignals
+from libc.stdint cimport uint32_t, uint64_t
+from libcpp.atomic cimport atomic
+from libcpp.vector cimport vector
+
+from . cimport _core
+from ._core cimport EngineInfo, kMaxStateWords
+
+
+cdef extern from "cpu/instruction_sets.h" namespace "rocrand_np::cpu":
+    struct InstructionSet:
+        const char* name
+    const vector[InstructionSet]& usable_sets "rocrand_np::cpu::instruction_sets"()
+    atomic[int] chosen_instruction_set
+
+
+def instruction_sets():
+    """The instruction sets that this processor can run, fastest first."""
+    cdef vector[InstructionSet] sets = usable_sets()
+    return [found.name.decode() for found in sets]
+
+
+def instruction_set():
+    """The one in use."""
+    return instruction_sets()[chosen_instruction_set.load()]
+
+
+def use_instruction_set(name):
+    """Force one, for tests and benchmarks."""
+    chosen_instruction_set.store(instruction_sets().index(name))
+
+
+def default_threads():
+    """The number of cores that this process may use."""
+    return len(os.sched_getaffinity(0))
+
+
+cdef object describe(const EngineInfo* info):
+    fields = {info.fields[i].name.decode(): info.fields[i].words for i in range(info.field_count)}
+    return _state.Layout(info.index, info.name.decode(), fields)
+
+
+LAYOUTS = {
+    layout.name: layout
+    for layout in [describe(_core.engine_info(i)) for i in range(_core.kEngineCount)]
+}
+
+
+cdef Fault parameter_fault(const Fill* request) noexcept:
+    return _core.check_parameters(request[0])
+
+
+cdef class Engine(BitGenerator):
+    """The members that all engines share. Instantiate one of its subclasses."""
+
+    def __cinit__(self):
+        layout = getattr(type(self), "_layout", None)
+        if layout is None:
+            raise TypeError("Engine is a base class: use one such as Philox4x32_10")
+        self.stream = new WordStream(_core.engine_info(layout.index))
+
+    def __dealloc__(self):
+        del self.stream
+
+    def __init__(self, seed=None):
+        cdef const EngineInfo* info = self.stream.engine()
+        cdef uint32_t[kMaxStateWords] state
+        BitGenerator.__init__(self, seed)
+        self.lock = RLock()  # NumPy's own is not re-entrant before 2.4
+        self._bitgen.state = self.stream
+        self._bitgen.next_uint32 = WordStream.next_uint32
+        self._bitgen.next_uint64 = WordStream.next_uint64
+        self._bitgen.next_double = WordStream.next_double
+        self._bitgen.next_raw = WordStream.next_raw
+        cdef const uint32_t[::1] words = self._seed_seq.generate_state(info.seed_words, np.uint32)
+        if len(words) != info.seed_words:
+            raise ValueError(f"the seed sequence gave {len(words)} words, not {info.seed_words}")
+        info.seed(state, &words[0])
+        self.stream.set_state(state)
+
+    def _get_words(self):
+        cdef uint32_t[kMaxStateWords] state
+        with self.lock:
+            self.stream.get_state(state)
+        return [state[i] for i in range(self.stream.engine().state_words)]
+
+    def _set_words(self, words, what="state"):
+        cdef uint32_t[kMaxStateWords] state
+        for i in range(self.stream.engine().state_words):
+            state[i] = words[i]
+        cdef const char* fault = self.stream.engine().fault(state)
+        if fault:
+            raise ValueError(f"{what} is unusable for {self._layout.name}: {fault.decode()}")
+        with self.lock:
+            self.stream.set_state(state)
+
+    def _derive_seed_seq(self):
+        """Make spawning depend on the state and the engine alone."""
+        tag = int.from_bytes(self._layout.name.encode(), "little")
+        self._seed_seq = np.random.SeedSequence([*self._get_words(), tag])
+        return self
+
+    @property
+    def state(self):
+        """The position in the stream, as a dict of strings, ints and lists. Assignable."""
+        return self._layout.to_dict(self._get_words())
+
+    @state.setter
+    def state(self, value):
+        self._set_words(self._layout.from_dict(value))
+
+    def __reduce__(self):
+        return type(self), (self._seed_seq,), self.state
+
+    def __setstate__(self, state):
+        self.state = state
+
+    @classmethod
+    def from_rocrand(cls, seed, subsequence=0, offset=0):
+        """The stream of ``rocrand_init(seed, subsequence, offset)``.
+
+        Each argument is an integer from 0 to 2**64 - 1, and `offset` counts native outputs.
+        rocRAND's neighbouring seeds can be correlated, so prefer the constructor in new work.
+        Raises ValueError for a seed that makes a component of the state zero.
+        """
+        cdef uint32_t[kMaxStateWords] state
+        cdef Engine self = cls(0)
+        cdef const EngineInfo* info = self.stream.engine()
+        seed = _state.unsigned(seed, "seed", 64)
+        distance = _state.unsigned(subsequence, "subsequence", 64) << info.spacing_bits
+        distance += _state.unsigned(offset, "offset", 64)
+        info.seed_rocrand(state, seed)
+        self._set_words([state[i] for i in range(info.state_words)], f"rocRAND's seed {seed}")
+        return self.advance(distance)._derive_seed_seq()
+
+    def advance(self, n):
+        """Skip `n` 32-bit words, for any n >= 0, in O(log n) time. Returns self.
+
+        A float32 value takes one word and a float64 value two.
+        """
+        n = _state.unsigned(n, "n")
+        cdef size_t count = n.bit_length() // 32 + 1
+        cdef const uint32_t[::1] limbs = np.frombuffer(n.to_bytes(4 * count, "little"), "<u4")
+        with self.lock:
+            self.stream.advance(&limbs[0], count)
+        return self
+
+    def jumped(self, k=1):
+        """A new generator `k` subsequences further on. This one does not move.
+
+        The class's docstring gives the spacing and the number of subsequences. A `k` that is
+        negative or would wrap round raises ValueError.
+        """
+        cdef const EngineInfo* info = self.stream.engine()
+        distance = _state.unsigned(k, "k", info.subsequence_bits) << info.spacing_bits
+        other = type(self)(0)
+        other._set_words(self._get_words())
+        return other.advance(distance)._derive_seed_seq()
+
+    cdef int fill_on_cpu(self, const Fill* request, int words_each, object threads) except -1:
+        cdef uint64_t first = 0, count, words = request.count * words_each
+        cdef int workers = 1
+        if words >= 2 * _core.kWordsPerThread:
+            workers = min(threads or default_threads(), 4096)
+        with self.lock:
+            if words < 4096:  # done sooner than the GIL could change hands
+                _core.fill(self.stream[0], request[0], 0, request.count, 1)
+                return 0
+            while first < request.count:  # in parts, so that Ctrl-C works
+                if first:
+                    PyErr_CheckSignals()
+                count = min(request.count - first, <uint64_t>min(workers, 32) << 23)
+                with nogil:
+                    _core.fill(self.stream[0], request[0], first, count, workers)
+                first += count
+        return 0
+
+    cdef int fill_on_gpu(self, const Fill* request, int words_each, GpuFill launch, int device,
+                         void* stream) except? -1000:
+        """Returns the library's error code, and moves the stream only if that is 0."""
+        cdef uint32_t[kMaxStateWords] state
+        cdef int code = 0
+        with self.lock, nogil:
+            self.stream.get_state(state)
+            code = launch(device, stream, self.stream.engine().index, state, request)
+            if code == 0:
+                self.stream.skip(request.count * words_each)
+        return code

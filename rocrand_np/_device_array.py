@@ -1,0 +1,173 @@
+"""The array that GPU fills return."""
+
+import math
+import sys
+from collections.abc import Sequence
+from typing import Any, NoReturn, SupportsIndex, TypeAlias
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from . import _dlpack
+from ._devices import Gpu, find_gpu
+from ._streams import LEGACY_STREAM, Queue, as_queue, lasting
+
+Size: TypeAlias = SupportsIndex | Sequence[SupportsIndex]
+
+DLPACK_CPU = (1, 0)
+NO_BYTES = np.dtype([])
+
+
+def as_shape(size: Size) -> tuple[int, ...]:
+    """NumPy's reading of `size`, and its errors, with nothing allocated."""
+    return np.empty(size, NO_BYTES).shape
+
+
+class DeviceArray:
+    """A C-contiguous array in GPU memory.
+
+    It has no arithmetic. Copy it to the host with `get`, or lend it without a copy through DLPack
+    or ``__cuda_array_interface__``. Its memory is allocated and freed in stream order.
+
+    Parameters
+    ----------
+    shape : int or tuple of ints
+    dtype : dtype, optional
+        Any NumPy integer, or a float of up to 64 bits. The contents start undefined.
+    device : str, optional
+        "gpu" or "gpu:N".
+    stream : optional
+        The stream that fills use when they are given none, and that `get` waits for.
+    """
+
+    __module__ = "rocrand_np"
+    __slots__ = ("__weakref__", "_dtype", "_gpu", "_lent", "_ptr", "_queue", "_shape", "_size")
+    _dtype: np.dtype[Any]
+    _gpu: Gpu
+    _lent: bool  # whether streams that we cannot follow may have used the memory
+    _ptr: int
+    _queue: Queue  # all our work on the array is ordered on this stream
+    _shape: tuple[int, ...]
+    _size: int
+
+    def __new__(
+        cls, shape: Size, dtype: DTypeLike = np.float64, device: str = "gpu", stream: Any = None
+    ) -> "DeviceArray":
+        dtype = np.dtype(dtype)
+        if dtype.kind not in "iuf" or dtype.itemsize > 8 or not dtype.isnative:
+            raise TypeError(f"a DeviceArray cannot hold {dtype}")
+        gpu = find_gpu(device)
+        queue = as_queue(stream, gpu)
+        array = allocate(as_shape(shape), dtype, gpu, queue)
+        gpu._order(array._queue.handle, queue.handle)
+        return array
+
+    def __del__(self, is_finalizing: Any = sys.is_finalizing) -> None:
+        if self._ptr and not is_finalizing():
+            if self._lent:
+                self._gpu._call("DeviceSynchronize")
+            self._gpu._call("FreeAsync", self._ptr, self._queue.handle)
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return self._shape
+
+    @property
+    def dtype(self) -> np.dtype[Any]:
+        return self._dtype
+
+    @property
+    def ndim(self) -> int:
+        return len(self._shape)
+
+    @property
+    def size(self) -> int:
+        return self._size
+
+    @property
+    def nbytes(self) -> int:
+        return self._size * self._dtype.itemsize
+
+    @property
+    def device(self) -> Gpu:
+        return self._gpu
+
+    @property
+    def ptr(self) -> int:
+        """The address of the first element. Keep the array for as long as it is in use."""
+        return self._ptr
+
+    def __len__(self) -> int:
+        if not self._shape:
+            raise TypeError("len() of unsized object")
+        return self._shape[0]
+
+    def __repr__(self) -> str:
+        return f"DeviceArray(shape={self._shape}, dtype={self._dtype}, device='{self._gpu}')"
+
+    def get(self) -> NDArray[Any]:
+        """Wait for the array's fills, and return a copy on the host."""
+        host = np.empty(self._shape, self._dtype)
+        self._gpu._copy(host.ctypes.data, self._ptr, self.nbytes, self._queue.handle)
+        self._gpu._call("StreamSynchronize", self._queue.handle)
+        return host
+
+    def __array__(self, dtype: Any = None, copy: Any = None) -> NoReturn:
+        raise TypeError("a DeviceArray is in GPU memory: call its get() for a NumPy copy")
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("a DeviceArray cannot be copied or pickled: use its get()")
+
+    @property
+    def __cuda_array_interface__(self) -> dict[str, Any]:
+        self._lent = True
+        return {
+            "version": 3,
+            "shape": self._shape,
+            "typestr": self._dtype.str,
+            "data": (self._ptr, False),
+            "strides": None,
+            "stream": self._queue.handle or LEGACY_STREAM,
+        }
+
+    def __dlpack_device__(self) -> tuple[int, int]:
+        return self._gpu._runtime.dlpack_device, self._gpu._ordinal
+
+    def __dlpack__(
+        self,
+        *,
+        stream: int | None = None,
+        max_version: tuple[int, int] | None = None,
+        dl_device: tuple[int, int] | None = None,
+        copy: bool | None = None,
+    ) -> Any:
+        here = self.__dlpack_device__()
+        if dl_device is not None and tuple(dl_device) != here:
+            if tuple(dl_device) != DLPACK_CPU or copy is False:
+                raise BufferError(f"an array on {self._gpu} cannot be lent to device {dl_device}")
+            return self.get().__dlpack__(max_version=max_version)
+        array = self
+        if copy:
+            array = allocate(self._shape, self._dtype, self._gpu, self._queue)
+            self._gpu._copy(array._ptr, self._ptr, self.nbytes, self._queue.handle)
+        consumer = None if stream == -1 else as_queue(stream, self._gpu).handle
+        if consumer is not None:
+            self._gpu._order(self._queue.handle, consumer)
+        array._lent |= consumer != self._queue.handle
+        versioned = max_version is not None and max_version[0] >= 1
+        return _dlpack.export(array, versioned, bool(copy))
+
+
+def allocate(shape: tuple[int, ...], dtype: np.dtype[Any], gpu: Gpu, queue: Queue) -> DeviceArray:
+    """A new array. If `queue` is borrowed, it has yet to wait for the array's own."""
+    array = object.__new__(DeviceArray)
+    array._ptr = 0
+    array._shape, array._dtype, array._gpu, array._size = shape, dtype, gpu, math.prod(shape)
+    nbytes = array._size * dtype.itemsize
+    if nbytes > sys.maxsize:
+        raise ValueError("array is too big: its size in bytes does not fit in 63 bits")
+    array._queue = lasting(queue, gpu)
+    array._lent = array._queue is not queue
+    if nbytes:
+        array._ptr = gpu._allocate(nbytes, array._queue.handle)
+    return array

@@ -1,0 +1,3 @@
+from ._device_array import DeviceArray
+
+def export(array: DeviceArray, versioned: bool, copied: bool) -> object: ...
