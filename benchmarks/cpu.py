@@ -1,0 +1,69 @@
+"""CPU speed beside NumPy's default generator."""
+
+from functools import partial
+
+import numpy as np
+
+import rocrand_np as rr
+from common import CASES, ENGINES, filling, seconds, table
+from rocrand_np import _bit_generator
+
+COUNT = 2**20
+SHARED = ["uniform f32", "uniform f64", "normal f32", "normal f64"]
+
+
+def one_thread(instruction_set: str) -> None:
+    _bit_generator.use_instruction_set(instruction_set)
+    generators = [np.random.default_rng(1), *(rr.Generator(e(1), threads=1) for e in ENGINES)]
+    columns = [["NumPy PCG64", *(engine.__name__ for engine in ENGINES)]]
+    for case in SHARED:
+        out = np.empty(COUNT, CASES[case][1])
+        peer, *ours = seconds([filling(g, case, out) for g in generators], rounds=31)
+        cells = [f"{1e9 * t / COUNT:.2f} ({peer / t:.1f}x)" for t in ours]
+        columns.append([f"{1e9 * peer / COUNT:.2f}", *cells])
+    title = f"{instruction_set}, one thread, 2^20 values: ns a value (speed against NumPy)"
+    table(title, ["", *SHARED], zip(*columns, strict=True))
+
+
+def through_numpy() -> None:
+    kinds = [np.random.PCG64, *ENGINES]
+    times = seconds([partial(np.random.Generator(k(1)).random, COUNT) for k in kinds], rounds=31)
+    row = [f"{1e9 * t / COUNT:.2f} ({t / times[0]:.2f})" for t in times]
+    title = "np.random.Generator(bg).random(2**20): ns a value (time against PCG64)"
+    table(title, [kind.__name__ for kind in kinds], [row])
+
+
+def sizes() -> None:
+    generators = [np.random.default_rng(1), *(rr.Generator(engine(1)) for engine in ENGINES)]
+    rows = []
+    for name, parameters, size in [
+        *(("normal", (1, 2), size) for size in (None, 10, 1000, 100_003, 10**7)),
+        ("normal", (np.arange(10.0), 2), 10),
+        ("normal", (np.arange(3.0), 2), (33_334, 3)),
+        ("lognormal", (0, 1), 100_003),
+    ]:
+        calls = [partial(getattr(g, name), *parameters, size) for g in generators]
+        times = seconds(calls, max(1, 10**4 // int(np.prod(size or 1))), rounds=7)
+        label = f"{name}, {'array' if np.ndim(parameters[0]) else 'scalar'} parameters, size {size}"
+        rows.append([label, *(f"{1e6 * t:,.2f}" for t in times)])
+    header = ["", "NumPy PCG64", *(engine.__name__ for engine in ENGINES)]
+    table("Allocating float64 calls with default threads: µs", header, rows)
+
+
+def threads() -> None:
+    out, most = np.zeros(2**28, np.float32), _bit_generator.default_threads()
+    counts = sorted({1, min(4, most), most})
+    rows = []
+    for case in ("uniform f32", "normal f32"):
+        calls = [filling(rr.default_rng(1, threads=count), case, out) for count in counts]
+        rows.append([case, *(f"{out.nbytes / t / 1e9:.1f}" for t in seconds(calls, rounds=3))])
+    table("Philox, 1 GiB, by number of threads: GB/s", ["", *map(str, counts)], rows)
+
+
+if __name__ == "__main__":
+    best, *others = _bit_generator.instruction_sets()
+    for name in [*others[::-1], best]:
+        one_thread(name)
+    through_numpy()
+    sizes()
+    threads()

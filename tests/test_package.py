@@ -1,0 +1,92 @@
+"""The headers, the command line, the example and the documentation's code."""
+
+import doctest
+import re
+import shutil
+import sys
+
+import numpy as np
+import pytest
+from helpers import ENGINES, FLOATS, ROOT, TESTS, run
+
+import rocrand_np as rr
+from rocrand_np import _bit_generator, _devices, _engines, _generator, _runtime
+
+
+@pytest.mark.parametrize(
+    "compiler",
+    [
+        ["c++", "-O0"],
+        ["c++", "-O3", "-march=native", "-ffp-contract=fast"],
+        pytest.param(["nvcc", "-x", "cu", "-arch=native"], marks=pytest.mark.hardware),
+    ],
+    ids=" ".join,
+)
+def test_headers_give_the_same_bits_under_a_users_flags(tmp_path, compiler):
+    if not shutil.which(compiler[0]):
+        pytest.skip(f"no {compiler[0]}")
+    program = tmp_path / "draw"
+    run(
+        *compiler, "-std=c++17", f"-I{rr.get_include()}", TESTS / "programs/draw.cpp", "-o", program
+    )
+    expected = [
+        getattr(generator, name)(a, b, dtype=dtype)
+        for generator in [rr.Generator(engine.from_rocrand(9)) for engine in ENGINES]
+        for _ in range(2000)
+        for name, a, b in [("uniform", -1.7, 3.1), ("normal", 0.3, 2.7), ("lognormal", 0.1, 0.9)]
+        for dtype in FLOATS
+    ]
+    assert [float.fromhex(x) for x in run(program).split()] == expected
+
+
+def test_info_from_the_checkout():
+    output = run(sys.executable, "-m", "rocrand_np", "info", cwd=ROOT)
+    assert f"cpu: {_bit_generator.instruction_sets()[0]}" in output
+    assert ("gpu:0" if rr.devices() else "no GPU") in output
+
+
+@pytest.mark.parametrize("kind", [_runtime.HipRuntime, _runtime.CudaRuntime])
+def test_a_missing_gpu_says_what_to_install(kind, monkeypatch, tmp_path):
+    for module in ("hip", "cuda.bindings"):
+        monkeypatch.setitem(sys.modules, module, None)
+    monkeypatch.setattr(_devices, "library_path", lambda _: tmp_path / "absent.so")
+    monkeypatch.setattr(_devices, "survey", _devices._survey.__wrapped__)
+    with pytest.raises(rr.GpuError, match=rf"\[{kind.prefix}\] extra.*without {kind.compiler}"):
+        rr.default_rng(device="gpu")
+
+
+def test_import_loads_no_gpu_software():
+    code = "import sys, rocrand_np; print(*sys.modules)"
+    assert not {"hip", "cuda", "rocm"} & set(run(sys.executable, "-c", code).split())
+
+
+def test_the_example_prices_its_option():
+    output = run(sys.executable, "examples/option_price.py", "--paths", "2000000", cwd=ROOT)
+    assert (rr.devices()[0].name if rr.devices() else "cpu") in output
+    price, error = re.search(r"Monte Carlo +([\d.]+) ± ([\d.]+)", output).groups()
+    assert abs(float(price) - 10.450584) < 4 * float(error) < 0.05
+
+
+@pytest.mark.parametrize("module", [_engines, _generator])
+def test_docstring_examples(module):
+    runner = doctest.DocTestRunner()
+    for name, item in vars(module).items():
+        if name in rr.__all__ and ">>>" in item.__doc__:
+            names = {"rr": rr, "np": np}
+            runner.run(doctest.DocTestParser().get_doctest(item.__doc__, names, name, None, 0))
+    assert runner.tries > 0
+    assert runner.failures == 0
+
+
+def documentation_code():
+    for page in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]:
+        for i, code in enumerate(re.findall(r"```python\n(.*?)```", page.read_text(), re.DOTALL)):
+            marks = [pytest.mark.hardware] if '"gpu' in code else []
+            yield pytest.param(code, id=f"{page.stem}-{i}", marks=marks)
+
+
+@pytest.mark.parametrize("code", list(documentation_code()))
+def test_documentation_code_runs(code):
+    for library in re.findall(r"import (cupy|torch)", code):
+        pytest.importorskip(library)
+    exec(code, {"np": np, "rr": rr})
