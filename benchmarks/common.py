@@ -3,7 +3,6 @@
 import statistics
 import time
 from collections.abc import Callable, Iterable, Sequence
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -28,7 +27,8 @@ CASES = {
 def filling(generator: Any, case: str, out: Any) -> Call:
     """A call of NumPy's, CuPy's or our Generator that fills `out`."""
     name, dtype = CASES[case]
-    return partial(getattr(generator, name), dtype=dtype, out=out)
+    method = getattr(generator, name)
+    return lambda: method(dtype=dtype, out=out)
 
 
 def seconds(

@@ -90,16 +90,16 @@ def calls() -> None:
     for count in counts:
         own, tensor = rr.DeviceArray(count, np.float32), torch.empty(count, device="cuda")
         array = cupy.empty(count, np.float32)
-        philox = partial(rr.default_rng(1, device="gpu").standard_normal, dtype=np.float32)
+        philox = rr.default_rng(1, device="gpu")
         ways = {
             f"{e.__name__} into a DeviceArray": filling(
                 rr.Generator(e(1), "gpu"), "normal f32", own
             )
             for e in ENGINES
         } | {
-            "Philox, allocating": partial(philox, count),
-            "Philox into a CuPy array": partial(philox, out=array),
-            "Philox into a tensor": partial(philox, out=tensor),
+            "Philox, allocating": partial(philox.standard_normal, count, np.float32),
+            "Philox into a CuPy array": filling(philox, "normal f32", array),
+            "Philox into a tensor": filling(philox, "normal f32", tensor),
             "PyTorch into a tensor": tensor.normal_,
             "PyTorch, allocating": partial(torch.randn, count, device="cuda"),
             "CuPy into its array": filling(cupy.random.default_rng(1), "normal f32", array),

@@ -66,7 +66,7 @@ class DeviceArray:
         if self._ptr and not is_finalizing():
             if self._lent:
                 self._gpu._call("DeviceSynchronize")
-            self._gpu._call("FreeAsync", self._ptr, self._queue.handle)
+            self._gpu._memory.free(self._ptr, self.nbytes, self._queue.handle)
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -169,5 +169,5 @@ def allocate(shape: tuple[int, ...], dtype: np.dtype[Any], gpu: Gpu, queue: Queu
     array._queue = lasting(queue, gpu)
     array._lent = array._queue is not queue
     if nbytes:
-        array._ptr = gpu._allocate(nbytes, array._queue.handle)
+        array._ptr = gpu._memory.allocate(nbytes, array._queue.handle)
     return array

@@ -3,16 +3,14 @@
 import ctypes
 import re
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
 from typing import Any, TypeVar
 
-from numpy.typing import NDArray
-
+from ._memory import Memory
 from ._runtime import CudaRuntime, GpuError, HipRuntime, Runtime, error_for
 
 T = TypeVar("T")
@@ -44,7 +42,7 @@ class Gpu(str):
         self._ordinal = ordinal  # the runtime's number for it
         self._library = library
         self._fill_address = ctypes.cast(library.rr_gpu_fill, ctypes.c_void_p).value
-        self._pool: Any = None
+        self._memory = Memory(self)
 
     def __reduce__(self) -> tuple[type[str], tuple[str]]:
         return str, (str(self),)
@@ -72,32 +70,12 @@ class Gpu(str):
         if nbytes:
             self._run(self._runtime.copy, to, source, nbytes, stream)
 
-    def _allocate(self, nbytes: int, stream: int) -> int:
-        if self._pool is None:
-            self._pool = self._run(self._runtime.create_pool, self._ordinal)
-        try:
-            return int(self._call("MallocFromPoolAsync", nbytes, self._pool, stream))
-        except MemoryError:
-            raise MemoryError(f"cannot allocate {nbytes:,} bytes on {self}") from None
-
-    @contextmanager
-    def _staged(self, host: NDArray[Any], stream: int) -> Iterator[int]:
-        """The address of a copy of a contiguous array, for work queued inside the block."""
-        ptr = self._allocate(host.nbytes, stream)
-        try:
-            self._copy(ptr, host.ctypes.data, host.nbytes, stream)
-            yield ptr
-        finally:
-            self._call("FreeAsync", ptr, stream)
-
     def _fill_error(self, code: int) -> Exception:
         return error_for(code, f"the fill failed on {self}: {_error_text(self._library, code)}")
 
     def release_memory(self) -> None:
         """Wait for the GPU, then return the memory of deleted arrays to the system."""
-        if self._pool is not None:
-            self._call("DeviceSynchronize")
-            self._call("MemPoolTrimTo", self._pool, 0)
+        self._memory.release()
 
 
 @dataclass

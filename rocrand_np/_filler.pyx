@@ -188,7 +188,8 @@ cdef class Filler:
     cdef int enqueue(self, const Fill* request, int words_each, Arrays arrays,
                      uintptr_t stream) except -1:
         if arrays is not None:
-            with self._gpu._staged(arrays.a, stream) as a, self._gpu._staged(arrays.b, stream) as b:
+            staged = self._gpu._memory.staged
+            with staged(arrays.a, stream) as a, staged(arrays.b, stream) as b:
                 arrays.view.data[0], arrays.view.data[1] = <void*><uintptr_t>a, <void*><uintptr_t>b
                 return self.enqueue(request, words_each, None, stream)
         cdef int code = self._engine.fill_on_gpu(

@@ -6,6 +6,7 @@ and streams are plain ints, and calls act on the current device.
 
 import ctypes
 from abc import ABC, abstractmethod
+from functools import cache, reduce
 from typing import Any, ClassVar
 
 OUT_OF_MEMORY = 2  # the same code in both
@@ -30,11 +31,10 @@ class Runtime(ABC):
     dlpack_device: ClassVar[int]
     api: Any
 
+    @cache  # noqa: B019 (a runtime lives as long as the process)
     def name(self, name: str) -> Any:
-        return getattr(self.api, self.prefix + name)
-
-    def member(self, enum: str, name: str) -> Any:
-        return getattr(self.name(enum), self.prefix + name)
+        """A function, constant or "Enum.Member", without the prefixes."""
+        return reduce(getattr, [self.prefix + part for part in name.split(".")], self.api)
 
     def call(self, function: str, *arguments: Any) -> Any:
         """Return the function's output, if it has one, or raise its error."""
@@ -47,13 +47,11 @@ class Runtime(ABC):
     def create_pool(self, device: int) -> Any:
         """A pool of our own that keeps freed memory, so that the next array of a loop is cheap."""
         properties = self.name("MemPoolProps")()
-        properties.allocType = self.member("MemAllocationType", "MemAllocationTypePinned")
-        properties.location.type = self.member("MemLocationType", "MemLocationTypeDevice")
+        properties.allocType = self.name("MemAllocationType.MemAllocationTypePinned")
+        properties.location.type = self.name("MemLocationType.MemLocationTypeDevice")
         properties.location.id = device
         pool = self.call("MemPoolCreate", properties)
-        self.set_pool_size(
-            pool, self.member("MemPoolAttr", "MemPoolAttrReleaseThreshold"), 2**64 - 1
-        )
+        self.set_pool_size(pool, self.name("MemPoolAttr.MemPoolAttrReleaseThreshold"), 2**64 - 1)
         return pool
 
     def create_stream(self) -> int:
@@ -70,13 +68,13 @@ class Runtime(ABC):
 
     def copy(self, to: int, source: int, nbytes: int, stream: int) -> None:
         """Host memory here is pageable, so as a source it has been read when this returns."""
-        kind = self.member("MemcpyKind", "MemcpyDefault")
+        kind = self.name("MemcpyKind.MemcpyDefault")
         self.call("MemcpyAsync", to, source, nbytes, kind, stream)
 
     def device_of(self, pointer: int) -> int | None:
         """The device that holds the memory, or None for the host."""
         attributes = self.call("PointerGetAttributes", pointer)
-        kinds = [self.member("MemoryType", "MemoryType" + kind) for kind in ("Device", "Managed")]
+        kinds = self.name("MemoryType.MemoryTypeDevice"), self.name("MemoryType.MemoryTypeManaged")
         return int(attributes.device) if attributes.type in kinds else None
 
     @abstractmethod

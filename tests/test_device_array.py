@@ -80,11 +80,14 @@ def test_dlpack_capsule(generator, max_version):
 
 
 def test_memory_is_returned(generator):
-    for _ in range(400):  # more than any card holds
-        array = rr.DeviceArray(2**30 if generator.device.name[:5] != "Stand" else 2**10, np.uint8)
-    del array
+    for _ in range(1000):  # more than any card holds
+        rr.DeviceArray(2**30, np.uint8)
+    small = [generator.random(100) for _ in range(20)]
+    del small[::2]
+    small += [generator.random(100) for _ in range(20)]
+    assert len({array.ptr for array in small}) == 30
     generator.device.release_memory()
-    assert_same_bits(generator.random(3), rr.default_rng(1).random(3))
+    assert_same_bits(small[1], rr.default_rng(1).random((4, 100))[3])
 
 
 def test_an_array_keeps_its_stream(generator):

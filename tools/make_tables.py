@@ -33,11 +33,12 @@ def fit(f: Callable[[mp.mpf], mp.mpf], low: mp.mpf, high: mp.mpf, terms: int) ->
 
 
 def normal_piece(index: int) -> list[mp.mpf]:
-    """Coefficients in the distance below the top of half an octave of tail probability."""
+    """Coefficients in the float32 steps below the top of half an octave of tail probability."""
     octave, half = divmod(index, 2)
-    # The caller's argument is rounded down by one unit, to keep it inside the last octave.
-    top = mp.mpf(3 + half) / 2 + mp.ldexp(1, -23)
-    return fit(lambda r: quantile(mp.ldexp(top - r, octave - 33)), mp.mpf(0), mp.mpf(0.5), 6)
+    # The quarter step is the mean of the words that round to the median. No value is then 0.
+    top = (3 + half) * 2**22 - mp.mpf(0.25)
+    terms = fit(lambda r: quantile(mp.ldexp(top - r * 2**22, octave - 56)), mp.mpf(0), mp.mpf(1), 6)
+    return [mp.ldexp(term, -22 * power) for power, term in enumerate(terms)]
 
 
 def normal_node(index: int) -> list[mp.mpf]:

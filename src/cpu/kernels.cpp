@@ -9,15 +9,14 @@ namespace {
 using namespace rocrand_np::cpu;
 using U32 = Simd::U32;
 
-// Asks for the next tile's memory while this one is computed. A prefetch cannot fault.
-RR_INLINE void prefetch_next_tile(const uint32_t* at, int words) {
-  const uintptr_t next = reinterpret_cast<uintptr_t>(at) + 4 * kTileWords;
+// Asks for the memory of the tile after this one, while this one is computed.
+RR_INLINE void prefetch(const uint32_t* at, int words) {
   RR_UNROLL
-  for (int i = 0; i < words; i += 16) __builtin_prefetch(reinterpret_cast<void*>(next + 4 * i), 1);
+  for (int i = 0; i < words; i += 16) __builtin_prefetch(at + i, 1);
 }
 
 template <class E>
-void counter_tile(typename E::State& state, uint32_t* out) {
+void counter_tile(typename E::State& state, uint32_t* out, const uint32_t* next) {
   constexpr uint32_t blocks = kTileWords / 4;
   constexpr int kWays = 4;  // independent vectors hide the multiplier's latency
   const typename E::State start = state;
@@ -26,34 +25,31 @@ void counter_tile(typename E::State& state, uint32_t* out) {
     for (uint32_t i = 0; i < blocks; ++i) store(out + 4 * i, E::block(start, i));
     return;
   }
-  // In this order, each vector that `blocks` makes holds consecutive blocks.
-  using L = MultiplyLanes;
-  constexpr int per_vector = kLanes / L::spacing;
+  // In this order, each row of the transposed blocks holds consecutive ones.
   U32 counters{};
-  for (int i = 0; i < kLanes; ++i) {
-    counters[i] = start.counter[0] + i % 4 / L::spacing * kGroups + i / 4;
-  }
-  for (uint32_t* end = out + kTileWords; out != end;) {
-    prefetch_next_tile(out, 4 * per_vector * kWays);
+  for (int i = 0; i < kLanes; ++i) counters[i] = start.counter[0] + i % 4 / 2 * kGroups + i / 4;
+  for (int done = 0; done < kTileWords; done += 2 * kLanes * kWays) {
+    prefetch(next + done, 2 * kLanes * kWays);
     Array<U32, 4> x[kWays];
     RR_UNROLL
-    for (int way = 0; way < kWays; ++way, counters += per_vector) {
+    for (int way = 0; way < kWays; ++way, counters += kLanes / 2) {
       x[way][0] = counters;
       for (int k = 1; k < 4; ++k) x[way][k] = splat<U32>(start.counter[k]);
     }
-    E::template encrypt<L>(start.key, x);
+    E::template encrypt<EvenLanes>(start.key, x);
     RR_UNROLL
     for (int way = 0; way < kWays; ++way) {
-      const auto ordered = L::blocks(x[way]);
-      RR_UNROLL
-      for (int k = 0; k < ordered.size; ++k, out += kLanes) store(out, ordered[k]);
+      const Array<U32, 2> rows = EvenLanes::rows(x[way]);
+      store(out + done + 2 * way * kLanes, rows[0]);
+      store(out + done + (2 * way + 1) * kLanes, rows[1]);
     }
   }
 }
 
 // Each lane jumps to a run of its own and steps through it.
 template <class E>
-void linear_tile(typename E::State& state, const typename E::Jump* lane_jumps, uint32_t* out) {
+void linear_tile(typename E::State& state, const typename E::Jump* lane_jumps, uint32_t* out,
+                 const uint32_t* next) {
   constexpr int kWays = E::run_bits <= 7 ? 2 : 1;  // more lanes hide latency, but each must jump
   constexpr int run = kTileWords / (kWays * kLanes);
   using Jumps = Array<U32, E::Jump::size>;
@@ -71,7 +67,7 @@ void linear_tile(typename E::State& state, const typename E::Jump* lane_jumps, u
   RR_UNROLL
   for (int way = 0; way < kWays; ++way) lanes[way] = E::template jump<Simd>(state, jumps[way]);
   for (int done = 0; done < run; done += 4) {
-    prefetch_next_tile(out + done * kWays * kLanes, 4 * kWays * kLanes);
+    prefetch(next + done * kWays * kLanes, 4 * kWays * kLanes);
     Array<U32, 4> words[kWays];
     RR_UNROLL
     for (int i = 0; i < 4 * kWays; ++i) {
@@ -90,12 +86,12 @@ void linear_tile(typename E::State& state, const typename E::Jump* lane_jumps, u
 }
 
 template <class E>
-void tile(void* state, const void* lane_jumps, uint32_t* out) {
+void tile(void* state, const void* lane_jumps, uint32_t* out, const uint32_t* next) {
   auto& typed = *static_cast<typename E::State*>(state);
   if constexpr (E::counter_based) {
-    counter_tile<E>(typed, out);
+    counter_tile<E>(typed, out, next);
   } else {
-    linear_tile<E>(typed, static_cast<const typename E::Jump*>(lane_jumps), out);
+    linear_tile<E>(typed, static_cast<const typename E::Jump*>(lane_jumps), out, next);
   }
 }
 

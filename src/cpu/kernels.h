@@ -18,8 +18,9 @@ constexpr int kMaxTransformWords = kTileWords + 32;
 constexpr int kLaneBits = 6;
 
 // Writes a tile and moves `state` past it. A counter-based state must stand at the start of a
-// block. A linear one needs jump_multiples(kLaneBits, ...) across a tile.
-using TileKernel = void(void* state, const void* lane_jumps, uint32_t* out);
+// block. A linear one needs jump_multiples(kLaneBits, ...) across a tile. The tile at `next` is
+// prefetched.
+using TileKernel = void(void* state, const void* lane_jumps, uint32_t* out, const uint32_t* next);
 
 // Turns the words at `data` into `count` values. `a` and `b` point to the parameters: one each if
 // `scalars`, and otherwise `count` each, followed by 64 readable bytes.

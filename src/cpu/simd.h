@@ -15,6 +15,8 @@
 #endif
 #include <immintrin.h>
 #pragma GCC diagnostic pop
+#elif defined(__aarch64__)
+#include <arm_neon.h>
 #endif
 
 // Each instruction set has its own copy, so nothing here may be visible to the linker.
@@ -118,18 +120,20 @@ RR_INLINE void store_groups(uint32_t* to, int stride, Vector<uint32_t> v) {
 #endif
 }
 
-#if defined(__x86_64__)
 // The 64-bit products of the even lanes.
 RR_INLINE Vector<uint32_t> multiply_even(Vector<uint32_t> a, uint32_t b) {
 #if defined(__AVX512F__)
   return (Vector<uint32_t>)_mm512_mul_epu32((__m512i)a, _mm512_set1_epi32(b));
 #elif defined(__AVX2__)
   return (Vector<uint32_t>)_mm256_mul_epu32((__m256i)a, _mm256_set1_epi32(b));
-#else
+#elif defined(__x86_64__)
   return (Vector<uint32_t>)_mm_mul_epu32((__m128i)a, _mm_set1_epi32(b));
+#elif defined(__aarch64__)
+  return (Vector<uint32_t>)vmull_n_u32(vmovn_u64((uint64x2_t)a), b);
+#else
+  return (Vector<uint32_t>)(((Vector<uint64_t>)a & 0xffffffffu) * b);
 #endif
 }
-#endif
 
 struct Simd {
   using U32 = Vector<uint32_t>;
@@ -166,40 +170,36 @@ struct Simd {
 #endif
   }
 
+  template <int N>
+  static RR_INLINE void dot_wide(const U32* a, const uint32_t* b, U32& high, U32& low) {
+    U64 first{}, second{};
+    RR_UNROLL
+    for (int i = 0; i < N; ++i) {
+      first += (U64)multiply_even(shuffle<zip<1, 0>>(a[i], a[i]), b[i]);
+      second += (U64)multiply_even(shuffle<zip<1, 1>>(a[i], a[i]), b[i]);
+    }
+    high = shuffle<unzip<1>>((U32)first, (U32)second);
+    low = shuffle<unzip<0>>((U32)first, (U32)second);
+  }
   static RR_INLINE void multiply_wide(U32 a, uint32_t b, U32& high, U32& low) {
-#if defined(__x86_64__)
-    const U32 first = multiply_even(shuffle<zip<1, 0>>(a, a), b);
-    const U32 second = multiply_even(shuffle<zip<1, 1>>(a, a), b);
-    high = shuffle<unzip<1>>(first, second);
-    low = shuffle<unzip<0>>(first, second);
-#else
-    for (int i = 0; i < kLanes; ++i) high[i] = uint64_t{a[i]} * b >> 32;
-    low = a * b;
-#endif
+    dot_wide<1>(&a, &b, high, low);
   }
 };
 
-// Lanes for code that is mostly wide multiplies. Every `spacing`th lane is in use, and `blocks`
-// turns four vectors into runs of four words, one from each.
-#if defined(__x86_64__)
-// x86 multiplies the even lanes only, and leaving the others idle is cheaper than merging them.
-struct MultiplyLanes {
+// Lanes for code that is mostly wide multiplies. Those read the even lanes only, and leaving the
+// others idle is cheaper than merging them in.
+struct EvenLanes {
   using U32 = Simd::U32;
-  static constexpr int spacing = 2;
   static RR_INLINE void multiply_wide(U32 a, uint32_t b, U32& high, U32& low) {
     low = multiply_even(a, b);
     high = shuffle<swap_pairs>(low, low);
   }
-  static RR_INLINE Array<U32, 2> blocks(const Array<U32, 4>& x) {
+
+  // The even rows of transpose(x).
+  static RR_INLINE Array<U32, 2> rows(const Array<U32, 4>& x) {
     const U32 a = shuffle<unzip<0>>(x[0], x[1]), b = shuffle<unzip<0>>(x[2], x[3]);
     return {{shuffle<unzip<0>>(a, b), shuffle<unzip<1>>(a, b)}};
   }
 };
-#else
-struct MultiplyLanes : Simd {
-  static constexpr int spacing = 1;
-  static RR_INLINE Array<U32, 4> blocks(const Array<U32, 4>& x) { return transpose(x); }
-};
-#endif
 
 }  // namespace

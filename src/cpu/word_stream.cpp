@@ -35,17 +35,17 @@ void WordStream::skip(uint64_t words) {
   engine_->advance(after_, distance, 2);
 }
 
-void WordStream::make_tile(uint32_t* out) {
+void WordStream::make_tile(uint32_t* out, const uint32_t* next) {
   next_ = engine_->rewind(after_);
   std::copy_n(after_, engine_->state_words, before_);
-  kernels().tile[engine_->index](after_, engine_->lane_jumps(), out);
+  kernels().tile[engine_->index](after_, engine_->lane_jumps(), out, next);
 }
 
-__attribute__((noinline)) void WordStream::refill() { make_tile(buffer_); }
+__attribute__((noinline)) void WordStream::refill() { make_tile(buffer_, buffer_); }
 
 size_t WordStream::read_some(uint32_t* out, size_t most) {
   if (next_ == kTileWords && most >= kTileWords) {
-    make_tile(out);
+    make_tile(out, out + std::min<size_t>(most - kTileWords, kTileWords));
     const size_t count = kTileWords - next_;
     if (next_) std::memmove(out, out + next_, count * sizeof *out);
     next_ = kTileWords;

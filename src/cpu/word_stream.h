@@ -29,7 +29,7 @@ class WordStream {
   static uint64_t next_raw(void* self);
 
  private:
-  void make_tile(uint32_t* out);
+  void make_tile(uint32_t* out, const uint32_t* next);
   void refill();
   uint32_t next();
   uint64_t next_pair_across_tiles();

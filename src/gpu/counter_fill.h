@@ -6,6 +6,7 @@
 namespace rocrand_np::gpu {
 
 constexpr int kCounterThreads = 256;
+constexpr int kUnrolledRows = 4;
 
 template <class E, class D>
 struct CounterArguments {
@@ -14,47 +15,71 @@ struct CounterArguments {
   uint32_t rows;  // quads for each thread
 };
 
-// The usual case. Only the counter's low word varies, so part of the first rounds is done once.
+// Without a carry only the counter's low word varies, so part of the first rounds is done once.
+template <class E>
+__device__ Quad block_without_carry(const typename E::State& state, uint32_t ahead) {
+  Quad block[] = {state.counter};
+  block[0][0] += ahead;
+  E::template encrypt<Scalar>(state.key, block);
+  return block[0];
+}
+
+// The four words from `index` on, of two blocks in a row.
+__device__ inline Quad straddle(const Quad& first, const Quad& second, uint32_t index) {
+  Array<uint32_t, 5> near;
+  RR_UNROLL
+  for (int k = 0; k < 5; ++k) {
+    near[k] = index & 2 ? (k < 2 ? first[k + 2] : second[k - 2]) : (k < 4 ? first[k] : second[0]);
+  }
+  Quad quad;
+  RR_UNROLL
+  for (int k = 0; k < 4; ++k) quad[k] = index & 1 ? near[k + 1] : near[k];
+  return quad;
+}
+
+// A whole share, when the stream stands at the start of a block.
 template <class E, class D>
-__device__ void write_aligned_blocks(const typename E::State& state, const Writer<D>& writer,
-                                     uint32_t rows) {
-  constexpr int kUnrolled = 4;
-  for (uint32_t row = 0; row < rows; row += kUnrolled) {
+__device__ void write_blocks(const typename E::State& state, const Writer<D>& writer,
+                             uint32_t rows) {
+  for (uint32_t row = 0; row < rows; row += kUnrolledRows) {
     RR_UNROLL
-    for (int k = 0; k < kUnrolled; ++k) {
+    for (int k = 0; k < kUnrolledRows; ++k) {
       const uint32_t i = (row + k) * kCounterThreads + threadIdx.x;
-      Quad quad[] = {state.counter};
-      quad[0][0] += i;
-      E::template encrypt<Scalar>(state.key, quad);
-      writer.write_whole(4 * i, quad[0]);
+      writer.write_whole(4 * i, block_without_carry<E>(state, i));
     }
   }
 }
 
-// When the stream stands inside a block, a quad is the end of one block and the start of the next.
-// A team takes consecutive blocks, and each member passes its own to the next.
+// A whole share, when it stands inside one. A team takes consecutive blocks, and each member passes
+// its own to the next.
 template <class E, class D>
-__device__ void write_any_blocks(const typename E::State& state, const Writer<D>& writer,
+__device__ void write_straddling(const typename E::State& state, const Writer<D>& writer,
                                  uint32_t rows) {
   const uint32_t member = threadIdx.x % kTeam;
-  const uint32_t start = (threadIdx.x - member) * rows;
-  const uint32_t end = smaller(start + kTeam * rows, (writer.words() + 3) / 4);
-  Quad earlier = E::block(state, start);
-  for (uint32_t row = start; row < end; row += kTeam) {
-    const Quad own = E::block(state, row + member + 1);
-    Array<uint32_t, 8> both;
+  uint32_t i = (threadIdx.x - member) * rows + member;
+  Quad earlier = block_without_carry<E>(state, i - member);
+  for (uint32_t row = 0; row < rows; row += 2) {
     RR_UNROLL
-    for (int k = 0; k < 4; ++k) {
-      both[k] = team_read(member == kTeam - 1 ? earlier[k] : own[k], (member - 1) % kTeam);
-      both[k + 4] = own[k];
+    for (int twice = 0; twice < 2; ++twice, i += kTeam) {
+      const Quad own = block_without_carry<E>(state, i + 1);
+      Quad before;
+      RR_UNROLL
+      for (int k = 0; k < 4; ++k) {
+        before[k] = team_read(member == kTeam - 1 ? earlier[k] : own[k], (member - 1) % kTeam);
+      }
+      earlier = own;
+      writer.write_whole(4 * i, straddle(before, own, state.index));
     }
-    earlier = own;
-    RR_UNROLL
-    for (int k = 0; k < 5; ++k) both[k] = state.index & 2 ? both[k + 2] : both[k];
-    Quad quad;
-    RR_UNROLL
-    for (int k = 0; k < 4; ++k) quad[k] = state.index & 1 ? both[k + 1] : both[k];
-    writer.write(4 * (row + member), quad);
+  }
+}
+
+// Any share, at twice the arithmetic.
+template <class E, class D>
+__device__ void write_any(const typename E::State& state, const Writer<D>& writer) {
+  const uint32_t quads = (writer.words() + 3) / 4;
+  RR_NO_UNROLL
+  for (uint32_t i = threadIdx.x; i < quads; i += kCounterThreads) {
+    writer.write(4 * i, straddle(E::block(state, i), E::block(state, i + 1), state.index));
   }
 }
 
@@ -66,10 +91,15 @@ __global__ void __launch_bounds__(kCounterThreads) counter_kernel(CounterArgumen
   const Writer<D> writer(args.out, 4 * first, 4 * quads);
   typename E::State state = args.state;
   state.counter = E::add(state.counter, first);
-  if (writer.whole() && args.rows % 4 == 0 && state.index == 0 && state.counter[0] <= ~quads) {
-    write_aligned_blocks<E>(state, writer, args.rows);
+  if constexpr (D::words == 2) {  // the round keys and a double's constants would not both fit
+    for (uint32_t& word : state.key.at) avoid_scalar_registers(word);
+  }
+  if (!writer.whole() || args.rows % kUnrolledRows || state.counter[0] > ~quads) {
+    write_any<E>(state, writer);
+  } else if (state.index == 0) {
+    write_blocks<E>(state, writer, args.rows);
   } else {
-    write_any_blocks<E>(state, writer, args.rows);
+    write_straddling<E>(state, writer, args.rows);
   }
 }
 

@@ -69,8 +69,8 @@ int rr_gpu_fill(int device, void* stream_handle, int engine, const uint32_t* sta
                 const Fill* fill) {
   return on_device(device, [&] {
     const auto stream = static_cast<hipStream_t>(stream_handle);
-    hipStreamCaptureStatus capture;
-    check(hipStreamIsCapturing(stream, &capture));
+    hipStreamCaptureStatus capture = hipStreamCaptureStatusNone;
+    if (stream) check(hipStreamIsCapturing(stream, &capture));  // the default one cannot be
     if (capture != hipStreamCaptureStatusNone) throw Failure{kStreamIsCapturing};
     visit(Engines{}, engine, [&](auto e) {
       visit(Distributions{}, fill->distribution, [&](auto d) {

@@ -60,6 +60,24 @@ __device__ inline void team_barrier() {
 #endif
 }
 
+// AMD keeps what all lanes share in about a hundred scalar registers, and spills beyond that.
+__device__ inline void avoid_scalar_registers([[maybe_unused]] uint32_t& value) {
+#if defined(__AMDGCN__)
+  asm("" : "+v"(value));
+#endif
+}
+
+using Quad = Array<uint32_t, 4>;
+
+// One 16-byte store. Left to itself, nvcc sometimes makes two, which memory takes more slowly.
+__device__ inline void store_quad(void* to, const Quad& quad) {
+#if RR_NVIDIA
+  __stwb(static_cast<uint4*>(to), bit_cast<uint4>(quad));
+#else
+  __builtin_memcpy(__builtin_assume_aligned(to, 16), &quad, sizeof quad);
+#endif
+}
+
 // Carries a runtime error up to the C interface.
 struct Failure {
   int code;

@@ -9,8 +9,6 @@
 
 namespace rocrand_np::gpu {
 
-using Quad = Array<uint32_t, 4>;
-
 template <class T>
 struct Output {
   T* data;
@@ -73,14 +71,14 @@ class Writer {
 
   // `at` counts words from the start of the share.
   __device__ void write_whole(uint32_t at, const Quad& quad) const {
-    *reinterpret_cast<Row<T, kValues>*>(data_ + at / D::words) = values(quad);
+    store_quad(data_ + at / D::words, bit_cast<Quad>(values(quad)));
   }
 
   __device__ void write(uint32_t at, const Quad& quad) const {
     const Row<T, kValues> row = values(quad);
     T* to = data_ + at / D::words;
     if (at + 4 <= words_ && reinterpret_cast<uintptr_t>(data_) % 16 == 0) {
-      *reinterpret_cast<Row<T, kValues>*>(to) = row;
+      store_quad(to, bit_cast<Quad>(row));
     } else {
       RR_UNROLL
       for (int i = 0; i < kValues; ++i) {

@@ -12,7 +12,7 @@
 namespace {
 
 constexpr int kDevices = 2;
-constexpr size_t kLargestAllocation = size_t{4} << 30;
+constexpr size_t kCapacity = size_t{4} << 30;
 
 struct Allocation {
   size_t size;
@@ -22,6 +22,7 @@ struct Allocation {
 std::mutex mutex;
 std::map<const char*, Allocation> allocations;
 std::map<void*, int> streams;  // to their devices
+size_t in_use;
 int pools[kDevices];
 thread_local int current;
 
@@ -67,9 +68,9 @@ int hipEventDestroy(int* event) { return delete event, kSuccess; }
 
 int hipMalloc(void** pointer, size_t size) {
   *pointer = nullptr;
-  if (size > kLargestAllocation || posix_memalign(pointer, 512, size)) return kOutOfMemory;
-  std::memset(*pointer, 0xAB, size);
   const std::lock_guard lock(mutex);
+  if (size > kCapacity - in_use || posix_memalign(pointer, 512, size)) return kOutOfMemory;
+  in_use += size;
   allocations[static_cast<char*>(*pointer)] = {size, current};
   return kSuccess;
 }
@@ -77,6 +78,7 @@ int hipFree(void* pointer) {
   const std::lock_guard lock(mutex);
   const auto found = allocations.find(static_cast<char*>(pointer));
   if (found == allocations.end()) return kInvalidValue;
+  in_use -= found->second.size;
   allocations.erase(found);
   std::free(pointer);
   return kSuccess;

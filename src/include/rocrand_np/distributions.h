@@ -47,10 +47,15 @@ struct Random : Distribution<Random<T>, T> {
   static RR_INLINE V value(const L&, Bits<L, T> bits, V, V) {
     if constexpr (sizeof(T) == 4) {
       return L::to_real(bit_cast<typename L::I32>(bits >> 8)) * 0x1p-24f;
+    } else if constexpr (sizeof bits == 8) {
+      const uint64_t high = bits >> 37, low = static_cast<uint32_t>(bits) >> 6;
+      return L::to_real(static_cast<int64_t>(high << 26 | low)) * 0x1p-53;
     } else {
-      constexpr uint64_t low = (1 << 26) - 1;  // 27 bits of the first word, 26 of the second
-      const auto top = (bits >> 11 & ~low) | (bits >> 6 & low);
-      return L::to_real(bit_cast<typename L::I64>(top)) * 0x1p-53;
+      // Vectors convert slowly, so each part goes into the fraction of a double whose last place
+      // suits it. Both sums are exact.
+      const V high = bit_cast<V>(bits >> 37 | bit_cast<uint64_t>(0x1p25));
+      const V low = bit_cast<V>((bits & uint64_t{0xffffffc0}) | bit_cast<uint64_t>(0x1p-7));
+      return high - (0x1p25 + 0x1p-7) + low;
     }
   }
 };

@@ -24,10 +24,17 @@ struct Scalar {
   static RR_INLINE F32 to_real(I32 i) { return static_cast<F32>(i); }
   static RR_INLINE F64 to_real(I64 i) { return static_cast<F64>(i); }
 
+  // The two halves of a[0] b[0] + ... + a[N - 1] b[N - 1], which must fit in 64 bits.
+  template <int N>
+  static RR_INLINE void dot_wide(const U32* a, const uint32_t* b, U32& high, U32& low) {
+    uint64_t sum = 0;
+    RR_UNROLL
+    for (int i = 0; i < N; ++i) sum += uint64_t{a[i]} * b[i];
+    high = static_cast<U32>(sum >> 32);
+    low = static_cast<U32>(sum);
+  }
   static RR_INLINE void multiply_wide(U32 a, uint32_t b, U32& high, U32& low) {
-    const uint64_t product = uint64_t{a} * b;
-    high = static_cast<U32>(product >> 32);
-    low = static_cast<U32>(product);
+    dot_wide<1>(&a, &b, high, low);
   }
 
   static RR_INLINE Array<F32, 6> look_up(const Row<float, 8>* table, U32 index) {

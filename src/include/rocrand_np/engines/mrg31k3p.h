@@ -75,8 +75,8 @@ struct MRG31k3p : Engine {
     Array<U, 6> to;
     RR_UNROLL
     for (int k = 0; k < 3; ++k) {
-      to[k] = A::combine<L>(by.at, s[0], s[1], s[2]);
-      to[k + 3] = B::combine<L>(by.at + 3, s[3], s[4], s[5]);
+      to[k] = A::combine<L>(by.at, s.at);
+      to[k + 3] = B::combine<L>(by.at + 3, s.at + 3);
       next(s);
     }
     return to;

@@ -23,37 +23,28 @@ class ModularRecurrence {
     return inverse;
   }
 
-  // a b / 2^32 mod M.
-  template <class L, class U = typename L::U32>
-  static RR_INLINE U multiply(U a, uint32_t b) {
-    constexpr uint32_t inverse = inverse_of_m();
-    U high, excess, low;
-    L::multiply_wide(a, b, high, low);
-    L::multiply_wide(low * inverse, M, excess, low);
-    return reduce_once<M>(high - excess + M);
-  }
-
  public:
   static constexpr uint32_t one = (uint64_t{1} << 32) % M;
 
-  // p[0] s[0] + p[1] s[1] + p[2] s[2] mod M.
+  // (p[0] s[0] + p[1] s[1] + p[2] s[2]) / 2^32 mod M.
   template <class L, class U = typename L::U32>
-  static RR_INLINE U combine(const U* p, uint32_t s0, uint32_t s1, uint32_t s2) {
-    const U sum = reduce_once<M>(multiply<L>(p[0], s0) + multiply<L>(p[1], s1));
-    return reduce_once<M>(sum + multiply<L>(p[2], s2));
+  static RR_INLINE U combine(const U* p, const uint32_t* s) {
+    constexpr uint32_t inverse = inverse_of_m();
+    U high, excess, low;
+    L::template dot_wide<3>(p, s, high, low);
+    L::multiply_wide(low * inverse, M, excess, low);  // the multiple of M with the same low half
+    return reduce_once<M>(reduce_once<M>(high) - excess + M);
   }
 
   static RR_INLINE void compose(const uint32_t* p, const uint32_t* q, uint32_t* product) {
-    uint32_t shifted[3][3] = {{q[0], q[1], q[2]}};  // q, x q and x^2 q
+    uint32_t terms[3][3] = {{q[0]}, {q[1]}, {q[2]}};  // column i holds x^i q
     for (int i = 0; i < 2; ++i) {
-      const uint64_t top = shifted[i][2];
-      shifted[i + 1][0] = top * A3 % M;
-      shifted[i + 1][1] = (top * A2 + shifted[i][0]) % M;
-      shifted[i + 1][2] = (top * A1 + shifted[i][1]) % M;
+      const uint64_t top = terms[2][i];
+      terms[0][i + 1] = top * A3 % M;
+      terms[1][i + 1] = (top * A2 + terms[0][i]) % M;
+      terms[2][i + 1] = (top * A1 + terms[1][i]) % M;
     }
-    for (int k = 0; k < 3; ++k) {
-      product[k] = combine<Scalar>(p, shifted[0][k], shifted[1][k], shifted[2][k]);
-    }
+    for (int k = 0; k < 3; ++k) product[k] = combine<Scalar>(p, terms[k]);
   }
 };
 

@@ -17,13 +17,13 @@ RR_INLINE typename L::F32 normal_quantile(const L& lanes, typename L::U32 bits) 
   using U = typename L::U32;
   constexpr uint32_t first_piece = 251;  // the exponent and first fraction bit of 0.375
 
-  // Scaling by one unit less than 1 keeps the median inside the last octave. The table allows for
-  // it.
+  // The factor takes one step off the magnitude, which keeps the median inside the last octave.
+  // Counting steps down from the piece's last float puts it back.
   const F whole = L::to_real(bit_cast<typename L::I32>(bits));
   const U tail = bit_cast<U>(L::fma(whole, splat<F>(0x1.fffffep-1f), splat<F>(0.5f)));
   const U piece = (tail >> 22 & 0x1ffu) - first_piece;
-  const F below_top = 1.5f - bit_cast<F>((tail & 0x003fffffu) | 0x3f800000u);
-  const F lower = polynomial<L>(below_top, lanes.look_up(tables::normal_pieces(), piece));
+  const F steps = L::to_real(bit_cast<typename L::I32>(~tail & 0x003fffffu));
+  const F lower = polynomial<L>(steps, lanes.look_up(tables::normal_pieces(), piece));
   return bit_cast<F>(bit_cast<U>(lower) ^ (tail & 0x80000000u));
 }
 

@@ -1,0 +1,63 @@
+"""Stream-ordered allocation on one GPU."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from numpy.typing import NDArray
+
+if TYPE_CHECKING:
+    from ._devices import Gpu
+
+# Even the runtime's pool takes longer than a small fill. So a few blocks of each power of two up to
+# 2**SMALL_BITS bytes wait here, for the default stream alone, whose order makes reuse safe.
+SMALL_BITS, SPARES = 20, 4
+
+
+class Memory:
+    def __init__(self, gpu: "Gpu") -> None:
+        self._gpu = gpu
+        self._spares: list[list[int]] = [[] for _ in range(SMALL_BITS + 1)]
+
+    @cached_property
+    def _pool(self) -> Any:
+        return self._gpu._run(self._gpu._runtime.create_pool, self._gpu._ordinal)
+
+    def allocate(self, nbytes: int, stream: int) -> int:
+        bits = (nbytes - 1).bit_length()
+        if not stream and bits <= SMALL_BITS:
+            try:
+                return self._spares[bits].pop()
+            except IndexError:
+                nbytes = 1 << bits
+        try:
+            return int(self._gpu._call("MallocFromPoolAsync", nbytes, self._pool, stream))
+        except MemoryError:
+            raise MemoryError(f"cannot allocate {nbytes:,} bytes on {self._gpu}") from None
+
+    def free(self, ptr: int, nbytes: int, stream: int) -> None:
+        """Takes the size and the stream that `allocate` was given."""
+        bits = (nbytes - 1).bit_length()
+        if not stream and bits <= SMALL_BITS and len(self._spares[bits]) < SPARES:
+            self._spares[bits].append(ptr)
+        else:
+            self._gpu._call("FreeAsync", ptr, stream)
+
+    @contextmanager
+    def staged(self, host: NDArray[Any], stream: int) -> Iterator[int]:
+        """The address of a copy of a contiguous array, for work queued inside the block."""
+        ptr = self.allocate(host.nbytes, stream)
+        try:
+            self._gpu._copy(ptr, host.ctypes.data, host.nbytes, stream)
+            yield ptr
+        finally:
+            self.free(ptr, host.nbytes, stream)
+
+    def release(self) -> None:
+        for spares in self._spares:
+            with suppress(IndexError):
+                while True:
+                    self._gpu._call("FreeAsync", spares.pop(), 0)
+        self._gpu._call("DeviceSynchronize")
+        self._gpu._call("MemPoolTrimTo", self._pool, 0)
