@@ -77,6 +77,7 @@ cdef class Engine(BitGenerator):
         cdef uint32_t[kMaxStateWords] state
         BitGenerator.__init__(self, seed)
         self.lock = RLock()  # NumPy's own is not re-entrant before 2.4
+        self.acquire, self.release = self.lock.acquire, self.lock.release
         self._bitgen.state = self.stream
         self._bitgen.next_uint32 = WordStream.next_uint32
         self._bitgen.next_uint64 = WordStream.next_uint64
@@ -172,7 +173,8 @@ cdef class Engine(BitGenerator):
         cdef int workers = 1
         if words >= 2 * _core.kWordsPerThread:
             workers = min(threads or default_threads(), 4096)
-        with self.lock:
+        self.acquire()
+        try:
             if words < 4096:  # done sooner than the GIL could change hands
                 _core.fill(self.stream[0], request[0], 0, request.count, 1)
                 return 0
@@ -183,6 +185,8 @@ cdef class Engine(BitGenerator):
                 with nogil:
                     _core.fill(self.stream[0], request[0], first, count, workers)
                 first += count
+        finally:
+            self.release()
         return 0
 
     cdef int fill_on_gpu(self, const Fill* request, int words_each, GpuFill launch, int device,
@@ -190,9 +194,11 @@ cdef class Engine(BitGenerator):
         """Returns the library's error code, and moves the stream only if that is 0."""
         cdef uint32_t[kMaxStateWords] state
         cdef int code = 0
-        with self.lock, nogil:
+        self.acquire()
+        with nogil:
             self.stream.get_state(state)
             code = launch(device, stream, self.stream.engine().index, state, request)
             if code == 0:
                 self.stream.skip(request.count * words_each)
+        self.release()
         return code

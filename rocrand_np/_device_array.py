@@ -3,7 +3,7 @@
 import math
 import sys
 from collections.abc import Sequence
-from typing import Any, NoReturn, SupportsIndex, TypeAlias
+from typing import Any, NamedTuple, NoReturn, SupportsIndex, TypeAlias
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
@@ -21,6 +21,18 @@ NO_BYTES = np.dtype([])
 def as_shape(size: Size) -> tuple[int, ...]:
     """NumPy's reading of `size`, and its errors, with nothing allocated."""
     return np.empty(size, NO_BYTES).shape
+
+
+class Target(NamedTuple):
+    """GPU memory that can be filled. _filler.pyx reads the fields by position."""
+
+    device: Gpu
+    ptr: int
+    shape: tuple[int, ...]
+    size: int
+    dtype: np.dtype[Any]
+    fortran: bool
+    stream: int | None  # on which the owner works with it, if it says
 
 
 class DeviceArray:
@@ -41,14 +53,10 @@ class DeviceArray:
     """
 
     __module__ = "rocrand_np"
-    __slots__ = ("__weakref__", "_dtype", "_gpu", "_lent", "_ptr", "_queue", "_shape", "_size")
-    _dtype: np.dtype[Any]
-    _gpu: Gpu
+    __slots__ = ("__weakref__", "_lent", "_queue", "_target")
     _lent: bool  # whether streams that we cannot follow may have used the memory
-    _ptr: int
     _queue: Queue  # all our work on the array is ordered on this stream
-    _shape: tuple[int, ...]
-    _size: int
+    _target: Target
 
     def __new__(
         cls, shape: Size, dtype: DTypeLike = np.float64, device: str = "gpu", stream: Any = None
@@ -63,53 +71,54 @@ class DeviceArray:
         return array
 
     def __del__(self, is_finalizing: Any = sys.is_finalizing) -> None:
-        if self._ptr and not is_finalizing():
+        gpu, ptr, _, size, dtype, _, _ = self._target
+        if ptr and not is_finalizing():
             if self._lent:
-                self._gpu._call("DeviceSynchronize")
-            self._gpu._memory.free(self._ptr, self.nbytes, self._queue.handle)
+                gpu._call("DeviceSynchronize")
+            gpu._memory.free(ptr, size * dtype.itemsize, self._queue.handle)
 
     @property
     def shape(self) -> tuple[int, ...]:
-        return self._shape
+        return self._target.shape
 
     @property
     def dtype(self) -> np.dtype[Any]:
-        return self._dtype
+        return self._target.dtype
 
     @property
     def ndim(self) -> int:
-        return len(self._shape)
+        return len(self.shape)
 
     @property
     def size(self) -> int:
-        return self._size
+        return self._target.size
 
     @property
     def nbytes(self) -> int:
-        return self._size * self._dtype.itemsize
+        return self.size * self.dtype.itemsize
 
     @property
     def device(self) -> Gpu:
-        return self._gpu
+        return self._target.device
 
     @property
     def ptr(self) -> int:
         """The address of the first element. Keep the array for as long as it is in use."""
-        return self._ptr
+        return self._target.ptr
 
     def __len__(self) -> int:
-        if not self._shape:
+        if not self.shape:
             raise TypeError("len() of unsized object")
-        return self._shape[0]
+        return self.shape[0]
 
     def __repr__(self) -> str:
-        return f"DeviceArray(shape={self._shape}, dtype={self._dtype}, device='{self._gpu}')"
+        return f"DeviceArray(shape={self.shape}, dtype={self.dtype}, device='{self.device}')"
 
     def get(self) -> NDArray[Any]:
         """Wait for the array's fills, and return a copy on the host."""
-        host = np.empty(self._shape, self._dtype)
-        self._gpu._copy(host.ctypes.data, self._ptr, self.nbytes, self._queue.handle)
-        self._gpu._call("StreamSynchronize", self._queue.handle)
+        host = np.empty(self.shape, self.dtype)
+        self.device._copy(host.ctypes.data, self.ptr, self.nbytes, self._queue.handle)
+        self.device._call("StreamSynchronize", self._queue.handle)
         return host
 
     def __array__(self, dtype: Any = None, copy: Any = None) -> NoReturn:
@@ -123,15 +132,15 @@ class DeviceArray:
         self._lent = True
         return {
             "version": 3,
-            "shape": self._shape,
-            "typestr": self._dtype.str,
-            "data": (self._ptr, False),
+            "shape": self.shape,
+            "typestr": self.dtype.str,
+            "data": (self.ptr, False),
             "strides": None,
             "stream": self._queue.handle or LEGACY_STREAM,
         }
 
     def __dlpack_device__(self) -> tuple[int, int]:
-        return self._gpu._runtime.dlpack_device, self._gpu._ordinal
+        return self.device._runtime.dlpack_device, self.device._ordinal
 
     def __dlpack__(
         self,
@@ -144,15 +153,15 @@ class DeviceArray:
         here = self.__dlpack_device__()
         if dl_device is not None and tuple(dl_device) != here:
             if tuple(dl_device) != DLPACK_CPU or copy is False:
-                raise BufferError(f"an array on {self._gpu} cannot be lent to device {dl_device}")
+                raise BufferError(f"an array on {self.device} cannot be lent to device {dl_device}")
             return self.get().__dlpack__(max_version=max_version)
         array = self
         if copy:
-            array = allocate(self._shape, self._dtype, self._gpu, self._queue)
-            self._gpu._copy(array._ptr, self._ptr, self.nbytes, self._queue.handle)
-        consumer = None if stream == -1 else as_queue(stream, self._gpu).handle
+            array = allocate(self.shape, self.dtype, self.device, self._queue)
+            self.device._copy(array.ptr, self.ptr, self.nbytes, self._queue.handle)
+        consumer = None if stream == -1 else as_queue(stream, self.device).handle
         if consumer is not None:
-            self._gpu._order(self._queue.handle, consumer)
+            self.device._order(self._queue.handle, consumer)
         array._lent |= consumer != self._queue.handle
         versioned = max_version is not None and max_version[0] >= 1
         return _dlpack.export(array, versioned, bool(copy))
@@ -160,14 +169,13 @@ class DeviceArray:
 
 def allocate(shape: tuple[int, ...], dtype: np.dtype[Any], gpu: Gpu, queue: Queue) -> DeviceArray:
     """A new array. If `queue` is borrowed, it has yet to wait for the array's own."""
-    array = object.__new__(DeviceArray)
-    array._ptr = 0
-    array._shape, array._dtype, array._gpu, array._size = shape, dtype, gpu, math.prod(shape)
-    nbytes = array._size * dtype.itemsize
+    size = math.prod(shape)
+    nbytes = size * dtype.itemsize
     if nbytes > sys.maxsize:
         raise ValueError("array is too big: its size in bytes does not fit in 63 bits")
-    array._queue = lasting(queue, gpu)
-    array._lent = array._queue is not queue
-    if nbytes:
-        array._ptr = gpu._memory.allocate(nbytes, array._queue.handle)
+    home = lasting(queue, gpu)
+    ptr = gpu._memory.allocate(nbytes, home.handle) if nbytes else 0
+    array = object.__new__(DeviceArray)
+    array._lent, array._queue = home is not queue, home
+    array._target = Target(gpu, ptr, shape, size, dtype, False, home.handle)
     return array

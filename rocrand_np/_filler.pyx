@@ -9,6 +9,7 @@ from ._streams import DEFAULT_QUEUE, as_queue
 
 cimport numpy as cnp
 from cpython.float cimport PyFloat_AsDouble
+from cpython.ref cimport Py_DECREF
 from libc.stdint cimport uint32_t, uint64_t, uintptr_t
 
 from . cimport _core
@@ -18,9 +19,23 @@ from ._core cimport Fault, Fill, GpuFill
 
 cnp.import_array()
 
+cdef type DEVICE_ARRAY = DeviceArray
 cdef cnp.dtype UINT32 = np.dtype(np.uint32)
 cdef cnp.dtype FLOAT32 = np.dtype(np.float32)
 cdef cnp.dtype FLOAT64 = np.dtype(np.float64)
+
+
+cdef extern from "numpy/arrayobject.h":
+    int to_dtype "PyArray_DescrConverter"(object, cnp.PyArray_Descr**) except 0
+
+
+cdef inline cnp.dtype as_dtype(dtype):
+    """np.dtype(dtype), in a fraction of the time."""
+    cdef cnp.PyArray_Descr* found = NULL
+    to_dtype(dtype, &found)
+    result = <cnp.dtype>found
+    Py_DECREF(result)  # `found` was a new reference
+    return result
 
 
 cdef class Distribution:
@@ -110,18 +125,16 @@ cdef class Filler:
         known = out  # or a description of it, with the same shape and dtype
         home = None  # the stream on which the output's owner uses it
         if out is None:
-            kind = distribution.dtypes[-1] if dtype is None else np.dtype(dtype)
+            kind = distribution.dtypes[-1] if dtype is None else as_dtype(dtype)
         elif gpu is None:
             place, kind = host_place(out), out.dtype
-        elif isinstance(out, DeviceArray):
-            if out._gpu is not gpu:
-                raise ValueError(f"out is on {out._gpu}, but the generator is on {gpu}")
-            place, kind, home = Place(out._ptr, out._size, False), out._dtype, out._queue[0]
         else:
-            known = _foreign.describe(out, gpu)
-            place, kind, home = Place(known.ptr, known.size, known.fortran), known.dtype, known.stream
+            known = out._target if isinstance(out, DEVICE_ARRAY) else _foreign.describe(out, gpu)
+            owner, place.ptr, _, place.count, kind, place.fortran, home = <tuple>known
+            if owner is not gpu:
+                raise ValueError(f"out is on {owner}, but the generator is on {gpu}")
         if out is not None:
-            if dtype is not None and kind != dtype:
+            if dtype is not None and as_dtype(dtype) is not kind and kind != dtype:
                 raise TypeError("Supplied output array has the wrong type. "
                                 f"Expected {np.dtype(dtype)}, got {kind}")
             if size is not None and as_shape(size) != known.shape:
@@ -148,7 +161,7 @@ cdef class Filler:
             place = host_place(out)
         elif out is None:
             out = allocate(as_shape(size), kind, gpu, queue or DEFAULT_QUEUE)
-            place, home = Place(out._ptr, out._size, False), out._queue[0]
+            _, place.ptr, _, place.count, _, place.fortran, home = <tuple>out._target
 
         if arrays is not None:  # only now, so that an impossible size is refused at once
             request.arrays, request.count = arrays.over(arrays.own_shape, False), arrays.pairs
@@ -167,7 +180,7 @@ cdef class Filler:
         elif home is None:
             self.enqueue(&request, words_each, arrays, queue[0])
         else:
-            if isinstance(out, DeviceArray):
+            if isinstance(out, DEVICE_ARRAY):
                 out._lent = True
             gpu._order(home, queue[0])
             self.enqueue(&request, words_each, arrays, queue[0])

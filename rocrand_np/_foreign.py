@@ -2,25 +2,17 @@
 
 import math
 import sys
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
+from ._device_array import Target
 from ._devices import Gpu
 from ._streams import plain_handle
 
 LAYOUT_ERROR = (
     "Supplied output array must be contiguous, writable, aligned, and in machine byte-order."
 )
-
-
-class Target(NamedTuple):
-    ptr: int
-    shape: tuple[int, ...]
-    size: int
-    dtype: np.dtype[Any]
-    fortran: bool
-    stream: int | None  # on which the owner works with it, if it says
 
 
 def _is_contiguous(shape: tuple[int, ...], strides: tuple[int, ...], itemsize: int) -> bool:
@@ -58,4 +50,6 @@ def describe(array: Any, gpu: Gpu) -> Target:
     if not empty and (ordinal := gpu._runtime.device_of(ptr)) != gpu._ordinal:
         place = "in host memory" if ordinal is None else f"on device {ordinal}"
         raise ValueError(f"out is {place}, but the generator is on {gpu}")
-    return Target(ptr, shape, math.prod(shape), dtype, not c_order, _owner_stream(array, interface))
+    return Target(
+        gpu, ptr, shape, math.prod(shape), dtype, not c_order, _owner_stream(array, interface)
+    )

@@ -27,6 +27,7 @@ def run_gpu_tests(runtime, library):
     paths = [str(runtime.parent), *filter(None, [os.environ.get("LD_LIBRARY_PATH")])]
     places = {"ROCM_PATH": str(runtime.parents[1]), "LD_LIBRARY_PATH": os.pathsep.join(paths)}
     command = [sys.executable, "-m", "pytest", TESTS, "-m", "gpu", f"--standin-library={library}"]
+    places["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
     output = run(*command, "-v", "-p", "no:cacheprovider", env=os.environ | places)
     assert "through hip-python" in output
     assert re.search(r"memory_from_hip_malloc\S* PASSED", output)

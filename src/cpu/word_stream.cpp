@@ -63,24 +63,29 @@ inline uint32_t WordStream::next() {
   return buffer_[next_++];
 }
 
-__attribute__((noinline)) uint64_t WordStream::next_pair_across_tiles() {
-  const uint32_t words[] = {next(), next()};
-  return join_words<double>(words);
+template <auto Join>
+__attribute__((noinline)) auto WordStream::join_across_tiles() {
+  const uint32_t first = next();
+  return Join(first, next());
 }
 
-inline uint64_t WordStream::next_pair() {
-  const uint32_t at = next_;
-  if (__builtin_expect(at > kTileWords - 2, 0)) return next_pair_across_tiles();
+// The rare case is a tail call, so that the usual one needs no stack frame.
+template <auto Join>
+inline auto WordStream::join_next() {
+  const size_t at = next_;
+  if (__builtin_expect(at > kTileWords - 2, 0)) return join_across_tiles<Join>();
   next_ = at + 2;
-  return join_words<double>(buffer_ + at);
+  return Join(buffer_[at], buffer_[at + 1]);
 }
 
 uint32_t WordStream::next_uint32(void* self) { return static_cast<WordStream*>(self)->next(); }
 
-uint64_t WordStream::next_uint64(void* self) { return static_cast<WordStream*>(self)->next_pair(); }
+uint64_t WordStream::next_uint64(void* self) {
+  return static_cast<WordStream*>(self)->join_next<uint64_from_words>();
+}
 
 double WordStream::next_double(void* self) {
-  return Random<double>::value(Scalar{}, static_cast<WordStream*>(self)->next_pair(), 0.0, 0.0);
+  return static_cast<WordStream*>(self)->join_next<double_from_words>();
 }
 
 uint64_t WordStream::next_raw(void* self) {

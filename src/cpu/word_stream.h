@@ -32,8 +32,10 @@ class WordStream {
   void make_tile(uint32_t* out, const uint32_t* next);
   void refill();
   uint32_t next();
-  uint64_t next_pair_across_tiles();
-  uint64_t next_pair();
+  template <auto Join>
+  auto join_across_tiles();
+  template <auto Join>
+  auto join_next();
 
   uint32_t next_ = kTileWords;  // in the buffer
   const EngineInfo* engine_;

@@ -26,15 +26,16 @@ __device__ Quad block_without_carry(const typename E::State& state, uint32_t ahe
 
 // The four words from `index` on, of two blocks in a row.
 __device__ inline Quad straddle(const Quad& first, const Quad& second, uint32_t index) {
-  Array<uint32_t, 5> near;
+  Array<uint32_t, 8> words;
   RR_UNROLL
-  for (int k = 0; k < 5; ++k) {
-    near[k] = index & 2 ? (k < 2 ? first[k + 2] : second[k - 2]) : (k < 4 ? first[k] : second[0]);
-  }
-  Quad quad;
+  for (int k = 0; k < 4; ++k) words[k] = first[k], words[k + 4] = second[k];
+  // Masks, because a compiler may turn conditionals into indexing, which needs memory.
+  const uint32_t by_two = 0 - (index >> 1), by_one = 0 - (index & 1);
   RR_UNROLL
-  for (int k = 0; k < 4; ++k) quad[k] = index & 1 ? near[k + 1] : near[k];
-  return quad;
+  for (int k = 0; k < 5; ++k) words[k] ^= (words[k] ^ words[k + 2]) & by_two;
+  RR_UNROLL
+  for (int k = 0; k < 4; ++k) words[k] ^= (words[k] ^ words[k + 1]) & by_one;
+  return {{words[0], words[1], words[2], words[3]}};
 }
 
 // A whole share, when the stream stands at the start of a block.

@@ -40,6 +40,15 @@ struct Words : Distribution<Words, uint32_t> {
   }
 };
 
+RR_INLINE uint64_t uint64_from_words(uint32_t first, uint32_t second) {
+  return uint64_t{first} << 32 | second;
+}
+
+// 27 bits of the first word and 26 of the second, as in NumPy's MT19937.
+RR_INLINE double double_from_words(uint32_t first, uint32_t second) {
+  return Scalar::to_real(int64_t{first >> 5} << 26 | second >> 6) * 0x1p-53;
+}
+
 // [0, 1), as NumPy's Generator.random makes it from these words.
 template <class T>
 struct Random : Distribution<Random<T>, T> {
@@ -48,8 +57,7 @@ struct Random : Distribution<Random<T>, T> {
     if constexpr (sizeof(T) == 4) {
       return L::to_real(bit_cast<typename L::I32>(bits >> 8)) * 0x1p-24f;
     } else if constexpr (sizeof bits == 8) {
-      const uint64_t high = bits >> 37, low = static_cast<uint32_t>(bits) >> 6;
-      return L::to_real(static_cast<int64_t>(high << 26 | low)) * 0x1p-53;
+      return double_from_words(static_cast<uint32_t>(bits >> 32), static_cast<uint32_t>(bits));
     } else {
       // Vectors convert slowly, so each part goes into the fraction of a double whose last place
       // suits it. Both sums are exact.
@@ -105,7 +113,7 @@ RR_INLINE Bits<Scalar, T> join_words(const uint32_t* words) {
   if constexpr (sizeof(T) == 4) {
     return words[0];
   } else {
-    return uint64_t{words[0]} << 32 | words[1];
+    return uint64_from_words(words[0], words[1]);
   }
 }
 
