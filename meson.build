@@ -1,6 +1,5 @@
 project('rocrand_np', 'c', 'cpp', 'cython',
   version: '0.1.0',
-  license: 'MIT',
   meson_version: '>=1.3',
   default_options: ['buildtype=release', 'cpp_std=c++17', 'warning_level=2'],
 )

@@ -1,5 +1,6 @@
 """CPU speed beside NumPy's default generator."""
 
+import itertools
 from functools import partial
 
 import numpy as np
@@ -9,32 +10,48 @@ from common import CASES, ENGINES, filling, seconds, table
 from rocrand_np import _bit_generator
 
 COUNT = 2**20
+PEERS = [np.random.PCG64, np.random.MT19937]
+NAMES = [f"NumPy {kind.__name__}" for kind in PEERS] + [kind.__name__ for kind in ENGINES]
 SHARED = ["uniform f32", "uniform f64", "normal f32", "normal f64"]
 
 
 def one_thread(instruction_set: str) -> None:
     _bit_generator.use_instruction_set(instruction_set)
-    generators = [np.random.default_rng(1), *(rr.Generator(e(1), threads=1) for e in ENGINES)]
-    columns = [["NumPy PCG64", *(engine.__name__ for engine in ENGINES)]]
+    generators = [np.random.Generator(kind(1)) for kind in PEERS]
+    generators += [rr.Generator(engine(1), threads=1) for engine in ENGINES]
+    columns = [NAMES]
     for case in SHARED:
         out = np.empty(COUNT, CASES[case][1])
-        peer, *ours = seconds([filling(g, case, out) for g in generators], rounds=31)
-        cells = [f"{1e9 * t / COUNT:.2f} ({peer / t:.1f}x)" for t in ours]
-        columns.append([f"{1e9 * peer / COUNT:.2f}", *cells])
-    title = f"{instruction_set}, one thread, 2^20 values: ns a value (speed against NumPy)"
+        times = seconds([filling(g, case, out) for g in generators], rounds=15)
+        columns.append([f"{1e9 * t / COUNT:.2f} ({times[0] / t:.1f}x)" for t in times])
+    title = f"{instruction_set}, one thread, 2^20 values: ns a value (speed against PCG64)"
     table(title, ["", *SHARED], zip(*columns, strict=True))
 
 
 def through_numpy() -> None:
-    kinds = [np.random.PCG64, *ENGINES]
-    times = seconds([partial(np.random.Generator(k(1)).random, COUNT) for k in kinds], rounds=31)
-    row = [f"{1e9 * t / COUNT:.2f} ({t / times[0]:.2f})" for t in times]
-    title = "np.random.Generator(bg).random(2**20): ns a value (time against PCG64)"
-    table(title, [kind.__name__ for kind in kinds], [row])
+    calls = [partial(np.random.Generator(kind(1)).random, COUNT) for kind in PEERS + ENGINES]
+    times = seconds(calls, rounds=31)
+    cells = [f"{1e9 * t / COUNT:.2f} ({t / times[0]:.2f})" for t in times]
+    title = "np.random.Generator(bg).random(2**20)"
+    table(title, ["", "ns a value (time against PCG64)"], zip(NAMES, cells, strict=True))
+
+
+def jumps() -> None:
+    rows = []
+    for engine in ENGINES:
+        bit_generator, fresh = engine(1), itertools.count(3**63)
+        calls = [
+            partial(bit_generator.advance, 2**100),
+            lambda: bit_generator.advance(next(fresh)),  # noqa: B023
+            bit_generator.jumped,
+        ]
+        rows.append([engine.__name__, *(f"{1e6 * t:,.1f}" for t in seconds(calls, rounds=7))])
+    header = ["", "advance(2**100), repeated", "advance, a new 100-bit distance", "jumped()"]
+    table("Jumps: µs", header, rows)
 
 
 def sizes() -> None:
-    generators = [np.random.default_rng(1), *(rr.Generator(engine(1)) for engine in ENGINES)]
+    generators = [np.random.default_rng(1), rr.default_rng(1)]
     rows = []
     for name, parameters, size in [
         *(("normal", (1, 2), size) for size in (None, 10, 1000, 100_003, 10**7)),
@@ -46,7 +63,7 @@ def sizes() -> None:
         times = seconds(calls, max(1, 10**4 // int(np.prod(size or 1))), rounds=7)
         label = f"{name}, {'array' if np.ndim(parameters[0]) else 'scalar'} parameters, size {size}"
         rows.append([label, *(f"{1e6 * t:,.2f}" for t in times)])
-    header = ["", "NumPy PCG64", *(engine.__name__ for engine in ENGINES)]
+    header = ["", "NumPy PCG64", "Philox4x32_10"]
     table("Allocating float64 calls with default threads: µs", header, rows)
 
 
@@ -65,5 +82,6 @@ if __name__ == "__main__":
     for name in [*others[::-1], best]:
         one_thread(name)
     through_numpy()
+    jumps()
     sizes()
     threads()

@@ -13,8 +13,8 @@ import rocrand_np as rr
 from common import CASES, ENGINES, Call, filling, seconds, table
 
 BYTES = 2**30
-CURAND_ENGINES = {"Philox": 161, "XORWOW": 101, "MRG32k3a": 121}
-CURAND_ORDERINGS = (101, 104)  # default and dynamic
+CURAND_ENGINES = {"Philox": 161, "XORWOW": 101, "MRG32k3a": 121, "MTGP32": 141, "MT19937": 142}
+CURAND_ORDERINGS = (101, 104)  # default and dynamic, which MT19937 lacks
 CURAND_CALLS = {
     "words": ("generate",),
     "uniform f32": ("generateUniform",),
@@ -44,7 +44,7 @@ def curand_rate(engine: int, case: str, out: cupy.ndarray) -> float:
     """In the faster of its orderings."""
     name, *parameters = CURAND_CALLS[case]
     rates = []
-    for ordering in CURAND_ORDERINGS:
+    for ordering in CURAND_ORDERINGS[: 1 if engine == CURAND_ENGINES["MT19937"] else 2]:
         handle = curand.createGenerator(engine)
         curand.setGeneratorOrdering(handle, ordering)
         rates.append(
@@ -104,9 +104,9 @@ def calls() -> None:
             "PyTorch, allocating": partial(torch.randn, count, device="cuda"),
             "CuPy into its array": filling(cupy.random.default_rng(1), "normal f32", array),
         }
-        times = seconds(list(ways.values()), repeat=500, rounds=9, finish=torch.cuda.synchronize)
+        times = seconds(list(ways.values()), repeat=200, rounds=7, finish=torch.cuda.synchronize)
         columns.append([f"{1e6 * t:.1f}" for t in times])
-    title = "float32 normals: µs a call, over 500 calls and a wait for the GPU"
+    title = "float32 normals: µs a call, over 200 calls and a wait for the GPU"
     table(title, ["", *(f"{count:,}" for count in counts)], zip(ways, *columns, strict=True))
 
 

@@ -10,20 +10,46 @@ from pathlib import Path
 
 from ._device_array import DeviceArray
 from ._devices import devices
-from ._engines import XORWOW, MRG31k3p, Philox4x32_10
+from ._engines import (
+    LFSR113,
+    MT19937,
+    MTGP32,
+    XORWOW,
+    MRG31k3p,
+    MRG32k3a,
+    Philox4x32_10,
+    RocThreefry4x32_20,
+    RocThreefry4x64_20,
+    Threefry2x32_20,
+    Threefry2x64_20,
+    Threefry4x32_20,
+    Threefry4x64_20,
+    Xorshift128,
+)
 from ._generator import Generator, default_rng
 from ._runtime import GpuError
 from ._streams import Stream
 
 __version__ = "0.1.0"
 __all__ = [
+    "LFSR113",
+    "MT19937",
+    "MTGP32",
     "XORWOW",
     "DeviceArray",
     "Generator",
     "GpuError",
     "MRG31k3p",
+    "MRG32k3a",
     "Philox4x32_10",
+    "RocThreefry4x32_20",
+    "RocThreefry4x64_20",
     "Stream",
+    "Threefry2x32_20",
+    "Threefry2x64_20",
+    "Threefry4x32_20",
+    "Threefry4x64_20",
+    "Xorshift128",
     "default_rng",
     "devices",
     "get_include",

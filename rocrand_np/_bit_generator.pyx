@@ -46,8 +46,10 @@ def default_threads():
 
 
 cdef object describe(const EngineInfo* info):
-    fields = {info.fields[i].name.decode(): info.fields[i].words for i in range(info.field_count)}
-    return _state.Layout(info.index, info.name.decode(), fields)
+    fields = {field.name.decode(): (32 * field.words // field.bits, field.bits)
+              for field in info.fields[:info.field_count]}
+    return _state.Layout(info.index, info.name.decode(), fields, info.native_words,
+                         info.spacing_bits, info.subsequence_bits)
 
 
 LAYOUTS = {
@@ -118,7 +120,11 @@ cdef class Engine(BitGenerator):
 
     @state.setter
     def state(self, value):
-        self._set_words(self._layout.from_dict(value))
+        self._set_words(self._layout.from_dict(self._own_form(value)))
+
+    def _own_form(self, state):
+        """For engines that also take another library's states."""
+        return state
 
     def __reduce__(self):
         return type(self), (self._seed_seq,), self.state
@@ -127,22 +133,11 @@ cdef class Engine(BitGenerator):
         self.state = state
 
     @classmethod
-    def from_rocrand(cls, seed, subsequence=0, offset=0):
-        """The stream of ``rocrand_init(seed, subsequence, offset)``.
-
-        Each argument is an integer from 0 to 2**64 - 1, and `offset` counts native outputs.
-        rocRAND's neighbouring seeds can be correlated, so prefer the constructor in new work.
-        Raises ValueError for a seed that makes a component of the state zero.
-        """
+    def _rocrand_words(cls, uint64_t seed, uint32_t variant=0):
         cdef uint32_t[kMaxStateWords] state
-        cdef Engine self = cls(0)
-        cdef const EngineInfo* info = self.stream.engine()
-        seed = _state.unsigned(seed, "seed", 64)
-        distance = _state.unsigned(subsequence, "subsequence", 64) << info.spacing_bits
-        distance += _state.unsigned(offset, "offset", 64)
-        info.seed_rocrand(state, seed)
-        self._set_words([state[i] for i in range(info.state_words)], f"rocRAND's seed {seed}")
-        return self.advance(distance)._derive_seed_seq()
+        cdef const EngineInfo* info = _core.engine_info(cls._layout.index)
+        info.seed_rocrand(state, seed, variant)
+        return [state[i] for i in range(info.state_words)]
 
     def advance(self, n):
         """Skip `n` 32-bit words, for any n >= 0, in O(log n) time. Returns self.
@@ -152,21 +147,9 @@ cdef class Engine(BitGenerator):
         n = _state.unsigned(n, "n")
         cdef size_t count = n.bit_length() // 32 + 1
         cdef const uint32_t[::1] limbs = np.frombuffer(n.to_bytes(4 * count, "little"), "<u4")
-        with self.lock:
+        with self.lock, nogil:
             self.stream.advance(&limbs[0], count)
         return self
-
-    def jumped(self, k=1):
-        """A new generator `k` subsequences further on. This one does not move.
-
-        The class's docstring gives the spacing and the number of subsequences. A `k` that is
-        negative or would wrap round raises ValueError.
-        """
-        cdef const EngineInfo* info = self.stream.engine()
-        distance = _state.unsigned(k, "k", info.subsequence_bits) << info.spacing_bits
-        other = type(self)(0)
-        other._set_words(self._get_words())
-        return other.advance(distance)._derive_seed_seq()
 
     cdef int fill_on_cpu(self, const Fill* request, int words_each, object threads) except -1:
         cdef uint64_t first = 0, count, words = request.count * words_each
@@ -195,10 +178,12 @@ cdef class Engine(BitGenerator):
         cdef uint32_t[kMaxStateWords] state
         cdef int code = 0
         self.acquire()
-        with nogil:
-            self.stream.get_state(state)
-            code = launch(device, stream, self.stream.engine().index, state, request)
-            if code == 0:
-                self.stream.skip(request.count * words_each)
-        self.release()
+        try:
+            with nogil:
+                self.stream.get_state(state)
+                code = launch(device, stream, self.stream.engine().index, state, request)
+                if code == 0:
+                    self.stream.skip(request.count * words_each)
+        finally:
+            self.release()
         return code

@@ -12,7 +12,7 @@ cdef extern from "common/fill.h" namespace "rocrand_np" nogil:
 
     struct Field:
         const char* name
-        int words
+        int words, bits
 
     struct Axis "rocrand_np::Broadcast::Axis":
         uint64_t length
@@ -37,9 +37,9 @@ cdef extern from "cpu/fill.h" namespace "rocrand_np::cpu" nogil:
         int index
         const char* name
         const Field* fields
-        int field_count, state_words, seed_words, spacing_bits, subsequence_bits
+        int field_count, state_words, seed_words, native_words, spacing_bits, subsequence_bits
         void (*seed)(uint32_t*, const uint32_t*) noexcept
-        void (*seed_rocrand)(uint32_t*, uint64_t) noexcept
+        void (*seed_rocrand)(uint32_t*, uint64_t, uint32_t) noexcept
         const char* (*fault)(const uint32_t*) noexcept
 
     const EngineInfo* engine_info(int)
@@ -47,10 +47,10 @@ cdef extern from "cpu/fill.h" namespace "rocrand_np::cpu" nogil:
     cppclass WordStream:
         WordStream(const EngineInfo*) except +
         const EngineInfo* engine()
-        void get_state(uint32_t*)
+        void get_state(uint32_t*) except +
         void set_state(const uint32_t*)
-        void advance(const uint32_t*, size_t)
-        void skip(uint64_t)
+        void advance(const uint32_t*, size_t) except +
+        void skip(uint64_t) except +
         @staticmethod
         uint32_t next_uint32(void*)
         @staticmethod

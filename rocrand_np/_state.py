@@ -29,45 +29,52 @@ def unsigned(value: Any, name: str, bits: int | None = None) -> int:
     return number
 
 
-def word_list(value: Any, name: str, count: int) -> list[int]:
-    """Exactly `count` 32-bit words."""
+def number_list(value: Any, name: str, count: int, bits: int = 32) -> list[int]:
+    """Exactly `count` words of that many bits."""
     if isinstance(value, (str, bytes)) or not isinstance(value, (Sequence, np.ndarray)):
         raise TypeError(f"{name} must be a sequence of {count} words, not {type(value).__name__}")
     if len(value) != count:
         raise ValueError(f"{name} must have {count} words, not {len(value)}")
-    return [unsigned(word, f"each word of {name}", 32) for word in value]
+    return [unsigned(word, f"each word of {name}", bits) for word in value]
 
 
-def split_words(value: Any, name: str, count: int) -> list[int]:
+def split_number(value: Any, name: str, count: int, bits: int) -> list[int]:
     """`count` words, lowest first, from that many or from one long integer."""
     if isinstance(value, Sequence) or np.ndim(value):
-        return word_list(value, name, count)
-    number = unsigned(value, name, 32 * count)
-    return [number >> 32 * i & 0xFFFFFFFF for i in range(count)]
+        return number_list(value, name, count, bits)
+    number = unsigned(value, name, bits * count)
+    return [(number >> bits * i) % 2**bits for i in range(count)]
 
 
 @dataclass(frozen=True)
 class Layout:
-    """An entry of the engine list, with the names and lengths of its state's fields."""
+    """An entry of the engine list. engines/engine.h explains the members."""
 
     index: int
     name: str
-    fields: Mapping[str, int]
+    fields: Mapping[str, tuple[int, int]]  # how many numbers each has, and of how many bits
+    native_words: int
+    spacing_bits: int
+    subsequence_bits: int
+
+    @property
+    def label(self) -> str:
+        """The name in saved states. RandomState takes a bare "MT19937" for NumPy's own."""
+        return f"rocrand_np.{self.name}" if self.name == "MT19937" else self.name
 
     def to_dict(self, words: Sequence[int]) -> dict[str, Any]:
-        rest = iter(words)
-        fields = {
-            name: next(rest) if count == 1 else list(islice(rest, count))
-            for name, count in self.fields.items()
-        }
-        return {"bit_generator": self.name, "version": FORMAT_VERSION, "state": fields}
+        rest, fields = iter(words), {}
+        for name, (count, bits) in self.fields.items():
+            numbers = rest if bits == 32 else (low | next(rest) << 32 for low in rest)
+            fields[name] = next(numbers) if count == 1 else list(islice(numbers, count))
+        return {"bit_generator": self.label, "version": FORMAT_VERSION, "state": fields}
 
     def from_dict(self, state: Any) -> list[int]:
         # Other top-level keys are allowed: RandomState adds its own.
         if not isinstance(state, Mapping):
             raise TypeError("state must be a dict")
-        if state.get("bit_generator") != self.name:
-            raise ValueError(f"state must be for {self.name}, not {state.get('bit_generator')!r}")
+        if state.get("bit_generator") != self.label:
+            raise ValueError(f"state must be for {self.label}, not {state.get('bit_generator')!r}")
         if state.get("version") != FORMAT_VERSION:
             raise ValueError(
                 f"state has format version {state.get('version')!r}; "
@@ -77,7 +84,12 @@ class Layout:
         if not isinstance(fields, Mapping) or fields.keys() != self.fields.keys():
             raise ValueError(f"state['state'] must be a dict with the keys {list(self.fields)}")
         words = []
-        for name, count in self.fields.items():
+        for name, (count, bits) in self.fields.items():
             value = fields[name]
-            words += [unsigned(value, name, 32)] if count == 1 else word_list(value, name, count)
+            numbers = (
+                [unsigned(value, name, bits)]
+                if count == 1
+                else number_list(value, name, count, bits)
+            )
+            words += [number >> at & 0xFFFFFFFF for number in numbers for at in range(0, bits, 32)]
         return words

@@ -1,8 +1,8 @@
 py.install_sources(
   '__init__.py', '__main__.py', 'py.typed',
   '_bit_generator.pyi', '_dlpack.pyi', '_filler.pyi',
-  '_device_array.py', '_devices.py', '_engines.py', '_foreign.py', '_generator.py',
-  '_memory.py', '_runtime.py', '_state.py', '_streams.py',
+  '_device_array.py', '_devices.py', '_engine_bases.py', '_engines.py', '_foreign.py',
+  '_generator.py', '_memory.py', '_runtime.py', '_state.py', '_streams.py',
   subdir: 'rocrand_np',
 )
 

@@ -1,4 +1,5 @@
 import contextlib
+import json
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,6 +12,7 @@ from rocrand_np import _bit_generator
 TESTS = Path(__file__).parent
 ROOT = TESTS.parent
 ENGINES = [getattr(rr, name) for name in _bit_generator.LAYOUTS]
+ROCRAND_ENGINES = [engine for engine in ENGINES if hasattr(engine, "from_rocrand")]
 FLOATS = [np.float32, np.float64]
 
 
@@ -44,6 +46,21 @@ METHODS = [Method("words", np.uint32)] + [
         ("lognormal", (0.0, 50.0 if dtype is np.float32 else 400.0)),  # overflows and underflows
     ]
 ]
+
+
+def data(name):
+    return json.loads((TESTS / f"data/{name}.json").read_text())
+
+
+def draw_words(bit_generator, count):
+    """Through NumPy, one at a time."""
+    return np.random.Generator(bit_generator).integers(2**32, size=count, dtype="u4")
+
+
+def from_rocrand(engine, seed, *rest):
+    return engine.from_rocrand(
+        [200, 200, 200, int(seed) * 200] if engine is rr.LFSR113 else seed, *rest
+    )
 
 
 def host(array):

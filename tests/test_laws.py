@@ -4,7 +4,7 @@ import copy
 
 import numpy as np
 import pytest
-from helpers import FLOATS, METHODS, Method, assert_same_bits, host, portable
+from helpers import ENGINES, FLOATS, METHODS, Method, assert_same_bits, draw_words, host, portable
 from hypothesis import example, given
 from hypothesis import strategies as st
 
@@ -32,14 +32,22 @@ def test_every_backend_gives_the_same_bits(engine, backend, seed, offset, size):
         assert ours.state == theirs.state
 
 
-@pytest.mark.parametrize("threads", [1, 2, 3, 16])
 @pytest.mark.parametrize("offset", [0, 3])
-def test_large_fills_do_not_depend_on_threads(engine, backend, threads, offset):
-    size = 1_100_003 if threads < 16 else 4_300_001
-    ours, theirs = engine(threads).advance(offset), engine(threads).advance(offset)
+def test_large_fills(engine, backend, offset):
+    ours, theirs = engine(4).advance(offset), engine(4).advance(offset)
     for method in [Method("standard_normal", dtype) for dtype in FLOATS]:
-        got = method(backend(ours, threads=threads), size)
-        assert_same_bits(got, reference(method, theirs, size))
+        got = method(backend(ours), 1_100_003)
+        assert_same_bits(got, reference(method, theirs, 1_100_003))
+        assert ours.state == theirs.state
+
+
+@pytest.mark.parametrize(("threads", "offset"), [(2, 0), (3, 1), (16, 3)])
+def test_fills_do_not_depend_on_threads(engine, threads, offset):
+    size = 16_000_003 if engine in (rr.MT19937, rr.MTGP32) else 2_300_001  # enough to be shared
+    ours, theirs = engine(threads).advance(offset), engine(threads).advance(offset)
+    for dtype in FLOATS:
+        got = rr.Generator(ours, threads=threads).random(size, dtype)
+        assert np.array_equal(got, rr.Generator(theirs, threads=1).random(size, dtype))
         assert ours.state == theirs.state
 
 
@@ -80,7 +88,7 @@ def test_numpy_draws_and_fills_share_one_stream(engine, backend, seed, steps):
         if bulk:
             parts.append(host(backend(bit_generator).words(count)))
         else:
-            parts.append(np.random.Generator(bit_generator).integers(2**32, size=count, dtype="u4"))
+            parts.append(draw_words(bit_generator, count))
     assert_same_bits(np.concatenate(parts), expected)
 
 
@@ -92,16 +100,19 @@ def test_single_values_are_python_scalars_from_the_same_stream(engine, device, m
     assert values == reference(method, engine(8), 20).tolist()
 
 
-@pytest.mark.parametrize("edge", [2**32, 2**64, 2**96, 2**128])
+@pytest.mark.parametrize("engine", [e for e in ENGINES if "counter" in e._layout.fields])
 @pytest.mark.parametrize("index", [0, 1])
 @pytest.mark.parametrize("before", [1, 700, 150_000])
-def test_philox_counters_carry(backend, edge, index, before):
-    bit_generator = rr.Philox4x32_10(key=7, counter=edge - before).advance(index)
-    first = backend(copy.copy(bit_generator)).words(4 * before - index)
-    second = backend(rr.Philox4x32_10(key=7, counter=edge % 2**128)).words(5000)
-    whole = backend(bit_generator).words(4 * before - index + 5000)
-    assert_same_bits(whole, np.concatenate([host(first), host(second)]))
-    assert bit_generator.state == rr.Philox4x32_10(key=7, counter=edge % 2**128 + 1250).state
+def test_counters_carry(engine, backend, index, before):
+    count, bits = engine._layout.fields["counter"]
+    end, block = 2 ** (count * bits), count * bits // 32
+    for edge in {2**32, 2**64, end >> 32, end}:
+        bit_generator = engine(key=7, counter=edge - before).advance(index)
+        first = rr.Generator(copy.copy(bit_generator)).words(block * before - index)
+        second = rr.Generator(engine(key=7, counter=edge % end)).words(block * 1250)
+        whole = backend(bit_generator).words(len(first) + len(second))
+        assert_same_bits(whole, np.concatenate([first, second]))
+        assert bit_generator.state == engine(key=7, counter=edge % end + 1250).state
 
 
 @pytest.mark.hardware

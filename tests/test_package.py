@@ -8,9 +8,15 @@ import sys
 import numpy as np
 import pytest
 from helpers import ENGINES, FLOATS, ROOT, TESTS, run
+from numpy.random.bit_generator import ISeedSequence
 
 import rocrand_np as rr
 from rocrand_np import _bit_generator, _devices, _engines, _generator, _runtime
+
+
+class Multiples(ISeedSequence):
+    def generate_state(self, n_words, dtype=np.uint32):
+        return np.arange(1, n_words + 1, dtype=dtype) * 0x9E3779B9
 
 
 @pytest.mark.parametrize(
@@ -31,7 +37,7 @@ def test_headers_give_the_same_bits_under_a_users_flags(tmp_path, compiler):
     )
     expected = [
         getattr(generator, name)(a, b, dtype=dtype)
-        for generator in [rr.Generator(engine.from_rocrand(9)) for engine in ENGINES]
+        for generator in [rr.Generator(engine(Multiples())) for engine in ENGINES]
         for _ in range(2000)
         for name, a, b in [("uniform", -1.7, 3.1), ("normal", 0.3, 2.7), ("lognormal", 0.1, 0.9)]
         for dtype in FLOATS

@@ -8,7 +8,7 @@ import hashlib
 import json
 
 import pytest
-from helpers import ENGINES, METHODS, TESTS, Backend, host
+from helpers import ENGINES, METHODS, ROCRAND_ENGINES, TESTS, Backend, from_rocrand, host
 
 import rocrand_np as rr
 
@@ -26,8 +26,9 @@ def hashes(engine, backend):
         "advance": engine(2027).advance(3**100),
         "spawn": engine(2027).spawn(3)[2],
         "jumped.spawn": engine(2027).jumped().spawn(1)[0],
-        "from_rocrand.spawn": engine.from_rocrand(1, 2, 3).spawn(1)[0],
     }
+    if engine in ROCRAND_ENGINES:
+        relatives["from_rocrand.spawn"] = from_rocrand(engine, 1, 2, 3).spawn(1)[0]
     return found | {name: digest(backend(x).words(100)) for name, x in relatives.items()}
 
 

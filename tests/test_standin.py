@@ -7,7 +7,7 @@ import shutil
 import sys
 
 import pytest
-from helpers import ROOT, TESTS, run
+from helpers import ENGINES, ROOT, TESTS, run
 
 import rocrand_np as rr
 from rocrand_np import _devices, _runtime
@@ -35,7 +35,7 @@ def run_gpu_tests(runtime, library):
 
 @needs_hip_python
 def test_kernels_and_runtime_on_the_host(runtime):
-    compiler = ["c++", "-std=c++17", "-O1", "-fPIC", "-shared", "-Wall", "-Wextra", "-Werror"]
+    compiler = ["c++", "-std=c++17", "-O2", "-fPIC", "-shared", "-Wall", "-Wextra", "-Werror"]
     run(*compiler, STANDIN / "host_runtime.cpp", "-o", runtime)
     library = runtime.with_name("kernels.so")
     headers = [f"-I{STANDIN}", f"-I{rr.get_include()}"]
@@ -66,6 +66,6 @@ def test_no_kernel_spills_on_gfx90a(tmp_path):
     run(*command, env=os.environ | {"HIP_PLATFORM": "amd"})
     text = assembly.read_text()
     kernels = text.count(".wavefront_size: 64")
-    assert kernels >= 27
+    assert kernels >= 9 * len(ENGINES)
     for measure in ("vgpr_spill_count", "sgpr_spill_count", "private_segment_fixed_size"):
         assert re.findall(rf"\.{measure}: +(\d+)", text) == ["0"] * kernels, measure

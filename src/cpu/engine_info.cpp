@@ -10,6 +10,20 @@
 namespace rocrand_np::cpu {
 namespace {
 
+// rocRAND's seeding takes a number, a number and a parameter set, or the state itself.
+template <class E, class = decltype(E::seed_rocrand(0))>
+void seed_rocrand(uint32_t* state, uint64_t seed, uint32_t, int) {
+  store(state, E::seed_rocrand(seed));
+}
+template <class E, class = decltype(E::seed_rocrand(0, 0))>
+void seed_rocrand(uint32_t* state, uint64_t seed, uint32_t variant, long) {
+  store(state, E::seed_rocrand(seed, variant));
+}
+template <class E>
+void seed_rocrand(uint32_t* state, uint64_t, uint32_t, ...) {
+  store(state, typename E::State{});
+}
+
 template <class E>
 EngineInfo describe(int index) {
   using State = typename E::State;
@@ -20,21 +34,24 @@ EngineInfo describe(int index) {
       std::size(E::fields),
       sizeof(State) / sizeof(uint32_t),
       E::seed_words,
+      E::native_words,
       E::spacing_bits,
       E::subsequence_bits,
+      E::family == Family::twister ? sizeof(State) << 10 : 0,
       [](uint32_t* s, const uint32_t* words) { *reinterpret_cast<State*>(s) = E::seed(words); },
-      [](uint32_t* s, uint64_t seed) { *reinterpret_cast<State*>(s) = E::seed_rocrand(seed); },
+      [](uint32_t* s, uint64_t seed, uint32_t variant) { seed_rocrand<E>(s, seed, variant, 0); },
       [](const uint32_t* s) { return E::fault(*reinterpret_cast<const State*>(s)); },
       [](uint32_t* s, const uint32_t* distance, size_t limbs) {
         advance<E>(*reinterpret_cast<State*>(s), distance, limbs);
       },
       E::native,
       []([[maybe_unused]] uint32_t* s) -> uint32_t {
-        if constexpr (E::counter_based) return std::exchange(reinterpret_cast<State*>(s)->index, 0);
+        if constexpr (E::family == Family::counter)
+          return std::exchange(reinterpret_cast<State*>(s)->index, 0);
         return 0;
       },
       []() -> const void* {
-        if constexpr (!E::counter_based) {
+        if constexpr (E::family == Family::linear) {
           static const auto jumps = jump_multiples<E>(kLaneBits, kTileWords >> kLaneBits);
           return jumps.data();
         }

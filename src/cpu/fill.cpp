@@ -1,7 +1,7 @@
 #include "fill.h"
 
+#include <future>
 #include <system_error>
-#include <thread>
 
 #include "instruction_sets.h"
 
@@ -94,28 +94,30 @@ void fill_range(WordStream& stream, const Fill& fill, bool fast, uint64_t first,
 // never inherits a pool.
 template <class Work>
 void run_on_threads(uint64_t threads, Work work) {
-  std::vector<std::thread> helpers;
+  std::vector<std::future<void>> helpers;  // each waits in its destructor, and passes errors on
   helpers.reserve(threads);
   try {
-    while (helpers.size() + 1 < threads) helpers.emplace_back(work);
+    while (helpers.size() + 1 < threads) helpers.push_back(std::async(std::launch::async, work));
   } catch (const std::system_error&) {  // the threads that did start take the others' share
   }
   work();
-  for (std::thread& helper : helpers) helper.join();
+  for (std::future<void>& helper : helpers) helper.get();
 }
 
 template <class T>
 void fill_shared(WordStream& stream, const Fill& fill, bool fast, uint64_t first, uint64_t count,
                  uint64_t threads) {
   constexpr uint64_t words = sizeof(T) / sizeof(uint32_t);
-  threads = std::min(threads, count * words / kWordsPerThread);
+  const uint64_t jump_words = stream.engine()->jump_words;
+  threads = std::min(threads, count * words / std::max(kWordsPerThread, 2 * jump_words));
   if (threads < 2) return fill_range<T>(stream, fill, fast, first, count);
 
-  // Several chunks for each thread even out slow cores. Large ones keep two threads from faulting
-  // on the same huge page.
-  const uint64_t chunk =
-      std::min<uint64_t>(count / (4 * threads), 1 << 20) / kTileWords * kTileWords;
-  uint32_t start[kMaxStateWords];
+  // Several chunks for each thread even out slow cores, where jumps are cheap. Large ones keep two
+  // threads from faulting on the same huge page.
+  const uint64_t share =
+      jump_words ? (count - 1) / threads + 1 : std::min<uint64_t>(count / (4 * threads), 1 << 20);
+  const uint64_t chunk = (share - 1) / kTileWords * kTileWords + kTileWords;
+  uint32_t start[kMaxStateWords], end[kMaxStateWords];
   stream.get_state(start);
   std::atomic<uint64_t> taken{0};
   run_on_threads(threads, [&] {
@@ -124,9 +126,10 @@ void fill_shared(WordStream& stream, const Fill& fill, bool fast, uint64_t first
       own.set_state(start);
       own.skip(at * words);
       fill_range<T>(own, fill, fast, first + at, std::min(chunk, count - at));
+      if (count - at <= chunk) own.get_state(end);
     }
   });
-  stream.skip(count * words);
+  stream.set_state(end);
 }
 
 }  // namespace

@@ -3,97 +3,11 @@
 
 #include "simd.h"
 #include "table_reader.h"
+#include "tiles.h"
 
 namespace {
 
 using namespace rocrand_np::cpu;
-using U32 = Simd::U32;
-
-// Asks for the memory of the tile after this one, while this one is computed.
-RR_INLINE void prefetch(const uint32_t* at, int words) {
-  RR_UNROLL
-  for (int i = 0; i < words; i += 16) __builtin_prefetch(at + i, 1);
-}
-
-template <class E>
-void counter_tile(typename E::State& state, uint32_t* out, const uint32_t* next) {
-  constexpr uint32_t blocks = kTileWords / 4;
-  constexpr int kWays = 4;  // independent vectors hide the multiplier's latency
-  const typename E::State start = state;
-  E::skip(state, kTileWords);
-  if (start.counter[0] > ~blocks) {  // the low word carries: one tile in 2^23
-    for (uint32_t i = 0; i < blocks; ++i) store(out + 4 * i, E::block(start, i));
-    return;
-  }
-  // In this order, each row of the transposed blocks holds consecutive ones.
-  U32 counters{};
-  for (int i = 0; i < kLanes; ++i) counters[i] = start.counter[0] + i % 4 / 2 * kGroups + i / 4;
-  for (int done = 0; done < kTileWords; done += 2 * kLanes * kWays) {
-    prefetch(next + done, 2 * kLanes * kWays);
-    Array<U32, 4> x[kWays];
-    RR_UNROLL
-    for (int way = 0; way < kWays; ++way, counters += kLanes / 2) {
-      x[way][0] = counters;
-      for (int k = 1; k < 4; ++k) x[way][k] = splat<U32>(start.counter[k]);
-    }
-    E::template encrypt<EvenLanes>(start.key, x);
-    RR_UNROLL
-    for (int way = 0; way < kWays; ++way) {
-      const Array<U32, 2> rows = EvenLanes::rows(x[way]);
-      store(out + done + 2 * way * kLanes, rows[0]);
-      store(out + done + (2 * way + 1) * kLanes, rows[1]);
-    }
-  }
-}
-
-// Each lane jumps to a run of its own and steps through it.
-template <class E>
-void linear_tile(typename E::State& state, const typename E::Jump* lane_jumps, uint32_t* out,
-                 const uint32_t* next) {
-  constexpr int kWays = E::run_bits <= 7 ? 2 : 1;  // more lanes hide latency, but each must jump
-  constexpr int run = kTileWords / (kWays * kLanes);
-  using Jumps = Array<U32, E::Jump::size>;
-  static const auto jumps = [&] {
-    Array<Jumps, kWays> by{};
-    for (int lane = 0; lane < kWays * kLanes; ++lane) {
-      for (int k = 0; k < Jumps::size; ++k) {
-        by[lane / kLanes][k][lane % kLanes] = lane_jumps[lane * run >> kLaneBits][k];
-      }
-    }
-    return by;
-  }();
-
-  Array<U32, E::State::size> lanes[kWays];
-  RR_UNROLL
-  for (int way = 0; way < kWays; ++way) lanes[way] = E::template jump<Simd>(state, jumps[way]);
-  for (int done = 0; done < run; done += 4) {
-    prefetch(next + done * kWays * kLanes, 4 * kWays * kLanes);
-    Array<U32, 4> words[kWays];
-    RR_UNROLL
-    for (int i = 0; i < 4 * kWays; ++i) {
-      words[i % kWays][i / kWays] = E::template next<Simd>(lanes[i % kWays]);
-    }
-    RR_UNROLL
-    for (int way = 0; way < kWays; ++way) {
-      const Array<U32, 4> quads = transpose(words[way]);
-      RR_UNROLL
-      for (int k = 0; k < 4; ++k)
-        store_groups(out + (way * kLanes + k) * run + done, 4 * run, quads[k]);
-    }
-  }
-  RR_UNROLL
-  for (int k = 0; k < E::State::size; ++k) state[k] = lanes[kWays - 1][k][kLanes - 1];
-}
-
-template <class E>
-void tile(void* state, const void* lane_jumps, uint32_t* out, const uint32_t* next) {
-  auto& typed = *static_cast<typename E::State*>(state);
-  if constexpr (E::counter_based) {
-    counter_tile<E>(typed, out, next);
-  } else {
-    linear_tile<E>(typed, static_cast<const typename E::Jump*>(lane_jumps), out, next);
-  }
-}
 
 // `count` fills whole vectors. `parameter(k, i)` gives parameter k for the one at element i.
 template <class D, class Parameter>

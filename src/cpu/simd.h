@@ -41,18 +41,6 @@ struct VectorOf {
 template <class T, int Bytes = kVectorBytes>
 using Vector = typename VectorOf<T, Bytes>::type;
 
-template <class V>
-RR_INLINE V load(const void* from) {
-  V v;
-  __builtin_memcpy(&v, from, sizeof v);
-  return v;
-}
-
-template <class V>
-RR_INLINE void store(void* to, V v) {
-  __builtin_memcpy(to, &v, sizeof v);
-}
-
 // Lane i of the result is lane Pick(i) of a followed by b.
 template <int (*Pick)(int), int... I>
 RR_INLINE Vector<uint32_t> shuffle(Vector<uint32_t> a, Vector<uint32_t> b,
@@ -78,6 +66,11 @@ constexpr int zip(int i) {
 template <int Odd>
 constexpr int unzip(int i) {
   return i / 4 * 4 + i % 2 * 2 + Odd + i % 4 / 2 * kLanes;
+}
+// Alternates runs of `Run` lanes from the lower or upper halves of the whole of a and b.
+template <int Run, int Upper>
+constexpr int weave(int i) {
+  return Upper * kLanes / 2 + i / (2 * Run) * Run + i % Run + i / Run % 2 * kLanes;
 }
 constexpr int swap_pairs(int i) { return i ^ 1; }
 
@@ -135,7 +128,7 @@ RR_INLINE Vector<uint32_t> multiply_even(Vector<uint32_t> a, uint32_t b) {
 #endif
 }
 
-struct Simd {
+struct Simd : PlainOperations {
   using U32 = Vector<uint32_t>;
   using I32 = Vector<int32_t>;
   using U64 = Vector<uint64_t>;
@@ -170,6 +163,12 @@ struct Simd {
 #endif
   }
 
+  static RR_INLINE F32 clear_bits_to_real(U32 bits, uint32_t mask) {
+    return to_real((I32)(~bits & mask));
+  }
+
+  static RR_INLINE F64 abs(F64 x) { return (F64)((U64)x & ~uint64_t{0} >> 1); }
+
   template <int N>
   static RR_INLINE void dot_wide(const U32* a, const uint32_t* b, U32& high, U32& low) {
     U64 first{}, second{};
@@ -183,6 +182,19 @@ struct Simd {
   }
   static RR_INLINE void multiply_wide(U32 a, uint32_t b, U32& high, U32& low) {
     dot_wide<1>(&a, &b, high, low);
+  }
+
+  static RR_INLINE U32 pick(const uint32_t* table, U32 index) {
+#if defined(__AVX512F__)
+    return (U32)_mm512_permutexvar_epi32((__m512i)index, load<__m512i>(table));
+#elif defined(__AVX2__)
+    const __m256 low = _mm256_permutevar8x32_ps(load<__m256>(table), (__m256i)index);
+    const __m256 high = _mm256_permutevar8x32_ps(load<__m256>(table + 8), (__m256i)index);
+    return (U32)_mm256_blendv_ps(low, high, (__m256)(index << 28));
+#else
+    for (int i = 0; i < kLanes; ++i) index[i] = Scalar::pick(table, index[i]);
+    return index;
+#endif
   }
 };
 

@@ -25,6 +25,9 @@ void WordStream::advance(const uint32_t* distance, size_t limbs) {
 }
 
 void WordStream::skip(uint64_t words) {
+  if (words <= engine_->jump_words) {
+    for (; words > kTileWords - next_; refill()) words -= kTileWords - next_;
+  }
   if (words <= kTileWords - next_) {
     next_ += words;
     return;
@@ -90,7 +93,8 @@ double WordStream::next_double(void* self) {
 
 uint64_t WordStream::next_raw(void* self) {
   auto* stream = static_cast<WordStream*>(self);
-  return stream->engine_->native(stream->next());
+  const EngineInfo* engine = stream->engine_;
+  return engine->native(engine->native_words == 1 ? stream->next() : next_uint64(self));
 }
 
 }  // namespace rocrand_np::cpu

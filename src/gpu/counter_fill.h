@@ -6,101 +6,102 @@
 namespace rocrand_np::gpu {
 
 constexpr int kCounterThreads = 256;
-constexpr int kUnrolledRows = 4;
+
+// A thread encrypts at least this many words at a time, and takes at least one turn of this many.
+template <class E>
+constexpr int kStepWords = E::block_words < 4 ? 4 : E::block_words;
+constexpr int kTurnWords = 16;
 
 template <class E, class D>
 struct CounterArguments {
   typename E::State state;
   Output<typename D::Type> out;
-  uint32_t rows;  // quads for each thread
+  uint32_t span;  // words for each block of threads
+  CipherLanes lanes;
 };
 
-// Without a carry only the counter's low word varies, so part of the first rounds is done once.
-template <class E>
-__device__ Quad block_without_carry(const typename E::State& state, uint32_t ahead) {
-  Quad block[] = {state.counter};
-  block[0][0] += ahead;
-  E::template encrypt<Scalar>(state.key, block);
-  return block[0];
-}
-
-// The four words from `index` on, of two blocks in a row.
-__device__ inline Quad straddle(const Quad& first, const Quad& second, uint32_t index) {
-  Array<uint32_t, 8> words;
-  RR_UNROLL
-  for (int k = 0; k < 4; ++k) words[k] = first[k], words[k + 4] = second[k];
-  // Masks, because a compiler may turn conditionals into indexing, which needs memory.
-  const uint32_t by_two = 0 - (index >> 1), by_one = 0 - (index & 1);
-  RR_UNROLL
-  for (int k = 0; k < 5; ++k) words[k] ^= (words[k] ^ words[k + 2]) & by_two;
-  RR_UNROLL
-  for (int k = 0; k < 4; ++k) words[k] ^= (words[k] ^ words[k + 1]) & by_one;
-  return {{words[0], words[1], words[2], words[3]}};
-}
-
-// A whole share, when the stream stands at the start of a block.
+// A whole share, when the stream stands at the start of a block and the counter's low word does
+// not carry. Only that word varies, so part of the first rounds is done once.
 template <class E, class D>
-__device__ void write_blocks(const typename E::State& state, const Writer<D>& writer,
-                             uint32_t rows) {
-  for (uint32_t row = 0; row < rows; row += kUnrolledRows) {
-    RR_UNROLL
-    for (int k = 0; k < kUnrolledRows; ++k) {
-      const uint32_t i = (row + k) * kCounterThreads + threadIdx.x;
-      writer.write_whole(4 * i, block_without_carry<E>(state, i));
-    }
-  }
-}
-
-// A whole share, when it stands inside one. A team takes consecutive blocks, and each member passes
-// its own to the next.
-template <class E, class D>
-__device__ void write_straddling(const typename E::State& state, const Writer<D>& writer,
-                                 uint32_t rows) {
-  const uint32_t member = threadIdx.x % kTeam;
-  uint32_t i = (threadIdx.x - member) * rows + member;
-  Quad earlier = block_without_carry<E>(state, i - member);
-  for (uint32_t row = 0; row < rows; row += 2) {
-    RR_UNROLL
-    for (int twice = 0; twice < 2; ++twice, i += kTeam) {
-      const Quad own = block_without_carry<E>(state, i + 1);
-      Quad before;
-      RR_UNROLL
-      for (int k = 0; k < 4; ++k) {
-        before[k] = team_read(member == kTeam - 1 ? earlier[k] : own[k], (member - 1) % kTeam);
-      }
-      earlier = own;
-      writer.write_whole(4 * i, straddle(before, own, state.index));
-    }
-  }
-}
-
-// Any share, at twice the arithmetic.
-template <class E, class D>
-__device__ void write_any(const typename E::State& state, const Writer<D>& writer) {
-  const uint32_t quads = (writer.words() + 3) / 4;
+__device__ void write_directly(const CipherLanes& lanes, const typename E::State& state,
+                               const Writer<D>& writer) {
+  constexpr int step = kStepWords<E>, blocks = step / E::block_words;
+  constexpr int unrolled = kTurnWords / step / (E::multiplies ? 1 : 2);  // the others' code is long
+  const uint32_t end = writer.words();
   RR_NO_UNROLL
-  for (uint32_t i = threadIdx.x; i < quads; i += kCounterThreads) {
-    writer.write(4 * i, straddle(E::block(state, i), E::block(state, i + 1), state.index));
+  for (uint32_t done = 0; done < end; done += unrolled * step * kCounterThreads) {
+    RR_UNROLL
+    for (int k = 0; k < unrolled; ++k) {
+      const uint32_t at = done + (k * kCounterThreads + threadIdx.x) * step;
+      Array<typename E::Block, blocks> words;
+      RR_UNROLL
+      for (int i = 0; i < blocks; ++i) {
+        typename E::Block counter = state.counter;
+        counter[0] += at / E::block_words + i;
+        words[i] = E::block(lanes, state, counter);
+      }
+      const auto quads = bit_cast<Array<Quad, step / 4>>(words);
+      RR_UNROLL
+      for (int i = 0; i < step / 4; ++i) writer.write_whole(at + 4 * i, writer.values(quads[i]));
+    }
+  }
+}
+
+// Any share. Blocks pass through shared memory, where a quad can start at any word.
+template <class E, class D>
+__device__ void write_staged(const CipherLanes& lanes, const typename E::State& state,
+                             const Writer<D>& writer) {
+  constexpr uint32_t size = E::block_words, stage = RR_NVIDIA ? 4096 : 2048,
+                     row = 4 * kCounterThreads;
+  __shared__ uint32_t planes[size][stage / size + 4];  // plane k has word k of each block
+  const uint32_t* sources[4];
+  RR_UNROLL
+  for (int k = 0; k < 4; ++k) {
+    const uint32_t word = 4 * threadIdx.x + state.index + k;
+    sources[k] = &planes[word % size][word / size];
+  }
+  const auto quad = [&](uint32_t at) {
+    return writer.values({{sources[0][at / size], sources[1][at / size], sources[2][at / size],
+                           sources[3][at / size]}});
+  };
+  const uint32_t end = writer.words();
+  RR_NO_UNROLL
+  for (uint32_t done = 0; done < end; done += stage) {
+    const uint32_t words = smaller(end - done, stage);
+    RR_NO_UNROLL
+    for (uint32_t i = threadIdx.x; i * size < words + state.index; i += kCounterThreads) {
+      const auto block = E::block(lanes, state, E::add(state.counter, done / size + i));
+      RR_UNROLL
+      for (uint32_t k = 0; k < size; ++k) planes[k][i] = block[k];
+    }
+    __syncthreads();
+    const uint32_t first = done + 4 * threadIdx.x;
+    if (writer.whole() && words == stage) {
+      RR_UNROLL
+      for (uint32_t at = 0; at < stage; at += row) writer.write_whole(first + at, quad(at));
+    } else {
+      RR_NO_UNROLL
+      for (uint32_t at = 0; first + at < done + words; at += row)
+        writer.write(first + at, quad(at));
+    }
+    __syncthreads();
   }
 }
 
 template <class E, class D>
 __global__ void __launch_bounds__(kCounterThreads) counter_kernel(CounterArguments<E, D> args) {
-  static_assert(E::block_words == 4);
-  const uint32_t quads = kCounterThreads * args.rows;
-  const uint64_t first = uint64_t{blockIdx.x} * quads;
-  const Writer<D> writer(args.out, 4 * first, 4 * quads);
+  const uint64_t first = uint64_t{blockIdx.x} * args.span;
+  const Writer<D> writer(args.out, first, args.span);
   typename E::State state = args.state;
-  state.counter = E::add(state.counter, first);
+  state.counter = E::add(state.counter, first / E::block_words);
   if constexpr (D::words == 2) {  // the round keys and a double's constants would not both fit
     for (uint32_t& word : state.key.at) avoid_scalar_registers(word);
   }
-  if (!writer.whole() || args.rows % kUnrolledRows || state.counter[0] > ~quads) {
-    write_any<E>(state, writer);
-  } else if (state.index == 0) {
-    write_blocks<E>(state, writer, args.rows);
+  if (writer.whole() && args.span % (kTurnWords * kCounterThreads) == 0 && state.index == 0 &&
+      state.counter[0] <= ~args.span) {
+    write_directly<E>(args.lanes, state, writer);
   } else {
-    write_straddling<E>(state, writer, args.rows);
+    write_staged<E>(args.lanes, state, writer);
   }
 }
 
@@ -111,10 +112,11 @@ uint64_t launch_counter(const typename E::State& state, Output<typename D::Type>
   out.words = smaller(out.words, uint64_t{1} << 32);
   // Short blocks keep the stores in flight close together, which memory likes. Longer ones spread
   // the cost of starting, which matters when arithmetic is the limit.
-  const bool memory_bound = !D::uses_normal_quantile && state.index == 0;
-  const uint32_t rows = out.words < 1 << 19 ? 1 : memory_bound || out.words < 1 << 25 ? 4 : 16;
-  launch(counter_kernel<E, D>, divide_up(out.words, 4 * kCounterThreads * rows), kCounterThreads,
-         stream, CounterArguments<E, D>{state, out, rows});
+  const bool memory_bound = E::multiplies && !D::uses_normal_quantile && state.index == 0;
+  const int turns = memory_bound || out.words < 1 << 25 ? 1 : 4;
+  const uint32_t span = kCounterThreads * (out.words < 1 << 19 ? 4 : turns * kTurnWords);
+  launch(counter_kernel<E, D>, divide_up(out.words, span), kCounterThreads, stream,
+         CounterArguments<E, D>{state, out, span, {}});
   return out.words;
 }
 

@@ -3,6 +3,7 @@
 #include "counter_fill.h"
 #include "linear_fill.h"
 #include "transform.h"
+#include "twister_fill.h"
 
 namespace rocrand_np::gpu {
 namespace {
@@ -15,8 +16,10 @@ void launch_fused(typename E::State state, Output<T> out, hipStream_t stream) {
     Output<T> part = out;
     if (head) part.words = head;
     uint64_t done;
-    if constexpr (E::counter_based) {
+    if constexpr (E::family == Family::counter) {
       done = launch_counter<E, D>(state, part, stream);
+    } else if constexpr (E::family == Family::twister) {
+      done = launch_twister<E, D>(state, part, stream);
     } else {
       done = launch_linear<E, D>(state, part, stream);
     }

@@ -11,7 +11,7 @@ constexpr int kLinearThreads = 128;
 
 // A run is stored a row at a time. Long rows suit memory, but AMD's compute units have too little
 // shared memory to keep several blocks of them.
-constexpr int kRowQuads = RR_NVIDIA ? 16 : 8;
+constexpr int kRowQuads = RR_NVIDIA ? 16 : 8, kUnrolledQuads = 8;
 constexpr int kMinRunBits = 6;
 static_assert((1 << kMinRunBits) % (4 * kRowQuads) == 0);
 
@@ -42,8 +42,13 @@ __device__ void write_runs(typename E::State& state, const Writer<D>& writer, ui
   const auto quad = [&](int i) { return bit_cast<Quad>(Cell{rows[first_row + i][column]}); };
 
   for (uint32_t done = 0; done < run; done += 4 * kRowQuads) {
-    RR_UNROLL
-    for (int i = 0; i < kRowQuads; ++i) rows[threadIdx.x][i] = bit_cast<Cell>(next_quad<E>(state));
+    RR_NO_UNROLL
+    for (int i = 0; i < kRowQuads; i += kUnrolledQuads) {
+      RR_UNROLL
+      for (int k = 0; k < kUnrolledQuads; ++k) {
+        rows[threadIdx.x][i + k] = bit_cast<Cell>(writer.values(next_quad<E>(state)));
+      }
+    }
     team_barrier();
     const uint32_t at = first_row * run + done + 4 * column;
     if (writer.whole()) {
@@ -76,7 +81,7 @@ __global__ void __launch_bounds__(kLinearThreads) linear_kernel(LinearArguments<
     jumps += kDigits;
   }
   if (args.run == 4) {
-    writer.write(4 * threadIdx.x, next_quad<E>(state));
+    writer.write(4 * threadIdx.x, writer.values(next_quad<E>(state)));
   } else {
     write_runs<E>(state, writer, args.run);
   }

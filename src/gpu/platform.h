@@ -1,11 +1,12 @@
 // All that differs between hipcc and nvcc.
 #pragma once
 
-#include <rocrand_np/config.h>
+#include <rocrand_np/lanes.h>
 
 #if defined(__CUDACC__) && !defined(__HIP__)
 #include <cuda_runtime.h>
 #define RR_NVIDIA 1
+#define RR_IN_PLACE __grid_constant__
 #define hipError_t cudaError_t
 #define hipErrorOutOfMemory cudaErrorMemoryAllocation
 #define hipFree cudaFree
@@ -32,6 +33,7 @@
 #else
 #include <hip/hip_runtime.h>
 #define RR_NVIDIA 0
+#define RR_IN_PLACE
 #endif
 
 namespace rocrand_np::gpu {
@@ -39,15 +41,6 @@ namespace rocrand_np::gpu {
 // Threads that work together. A team is a whole wave of 32 lanes or half a wave of 64, and never
 // needs the other half, so the same code is right for both.
 constexpr int kTeam = 32;
-
-// `value` from member `source` of this thread's team.
-__device__ inline uint32_t team_read(uint32_t value, int source) {
-#if RR_NVIDIA
-  return __shfl_sync(0xffffffffu, value, source, kTeam);
-#else
-  return __shfl(value, source, kTeam);
-#endif
-}
 
 // Orders the team's accesses to shared memory.
 __device__ inline void team_barrier() {
@@ -64,6 +57,26 @@ __device__ inline void team_barrier() {
 __device__ inline void avoid_scalar_registers([[maybe_unused]] uint32_t& value) {
 #if defined(__AMDGCN__)
   asm("" : "+v"(value));
+#endif
+}
+
+// A kernel's only argument, marked RR_IN_PLACE. Indexing it by thread would otherwise make a copy
+// for each.
+template <class Arguments>
+__device__ const Arguments& in_place([[maybe_unused]] const Arguments& arguments) {
+#if defined(__AMDGCN__)
+  return *(const Arguments*)__builtin_amdgcn_kernarg_segment_ptr();
+#else
+  return arguments;
+#endif
+}
+
+// Stops the compiler from computing `value` outside its branch, and selecting the result.
+__device__ inline void keep_in_branch([[maybe_unused]] uint32_t& value) {
+#if RR_NVIDIA
+  asm volatile("" : "+r"(value));
+#elif defined(__AMDGCN__)
+  asm volatile("" : "+v"(value));
 #endif
 }
 

@@ -5,7 +5,7 @@
 
 #include <type_traits>
 
-#include "platform.h"
+#include "lanes.h"
 
 namespace rocrand_np::gpu {
 
@@ -14,33 +14,6 @@ struct Output {
   T* data;
   uint64_t words;  // that the values take
   T a, b;          // the parameters
-};
-
-// Reads the float32 normal table from a copy in shared memory. Coefficients are stored in pairs,
-// so that two rows share a bank only when one is 256 times rarer than the other.
-class SharedTableLanes : public Scalar {
-  struct alignas(8) Pair {
-    float at[2];
-  };
-  static constexpr int kRows = tables::normal_pieces_rows;
-  const Pair* pairs_;
-
- public:
-  // Every thread of the block must construct one.
-  __device__ SharedTableLanes() {
-    __shared__ Pair pairs[3 * kRows];
-    for (unsigned i = threadIdx.x; i < 3 * kRows; i += blockDim.x) {
-      const float* source = tables::normal_pieces()[i % kRows].at + i / kRows * 2;
-      pairs[i] = {{source[0], source[1]}};
-    }
-    __syncthreads();
-    pairs_ = pairs;
-  }
-
-  __device__ Array<float, 6> look_up(const Row<float, 8>*, uint32_t index) const {
-    const Pair p = pairs_[index], q = pairs_[kRows + index], r = pairs_[2 * kRows + index];
-    return {{p.at[0], p.at[1], q.at[0], q.at[1], r.at[0], r.at[1]}};
-  }
 };
 
 // Writes one thread block's share of the output, which starts at word `first` and has at most
@@ -69,32 +42,33 @@ class Writer {
   // Whether every quad of the span is wanted and aligned.
   __device__ bool whole() const { return whole_; }
 
-  // `at` counts words from the start of the share.
-  __device__ void write_whole(uint32_t at, const Quad& quad) const {
-    store_quad(data_ + at / D::words, bit_cast<Quad>(values(quad)));
-  }
-
-  __device__ void write(uint32_t at, const Quad& quad) const {
-    const Row<T, kValues> row = values(quad);
-    T* to = data_ + at / D::words;
-    if (at + 4 <= words_ && reinterpret_cast<uintptr_t>(data_) % 16 == 0) {
-      store_quad(to, bit_cast<Quad>(row));
-    } else {
-      RR_UNROLL
-      for (int i = 0; i < kValues; ++i) {
-        if (at + i * D::words < words_) to[i] = row.at[i];
-      }
-    }
-  }
-
- private:
-  __device__ Row<T, kValues> values(const Quad& quad) const {
+  // The bytes of the values that four words give.
+  __device__ Quad values(const Quad& words) const {
     Row<T, kValues> row;
     RR_UNROLL
+    for (int i = 0; i < kValues; ++i) row.at[i] = value(words.at + i * D::words);
+    return bit_cast<Quad>(row);
+  }
+
+  // `at` counts words from the start of the share.
+  __device__ void write_whole(uint32_t at, const Quad& values) const {
+    store_quad(data_ + at / D::words, values);
+  }
+
+  __device__ void write(uint32_t at, const Quad& values) const {
+    if (at + 4 <= words_ && reinterpret_cast<uintptr_t>(data_) % 16 == 0)
+      return write_whole(at, values);
+    RR_UNROLL
     for (int i = 0; i < kValues; ++i) {
-      row.at[i] = D::value(lanes_, join_words<T>(quad.at + i * D::words), a_, b_);
+      if (at + i * D::words < words_)
+        data_[at / D::words + i] = bit_cast<Array<T, kValues>>(values)[i];
     }
-    return row;
+  }
+
+  // For kernels whose threads do not hold quads.
+  __device__ T* place(uint32_t at) const { return data_ + at / D::words; }
+  __device__ T value(const uint32_t* words) const {
+    return D::value(lanes_, join_words<T>(words), a_, b_);
   }
 };
 

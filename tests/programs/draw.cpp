@@ -12,7 +12,10 @@ constexpr int kRounds = 2000, kValues = 6 * kRounds;
 
 template <class E>
 RR_INLINE void draw_all(double* out) {
-  typename E::State state = E::seed_rocrand(9);
+  uint32_t words[E::seed_words];
+  for (int i = 0; i < E::seed_words; ++i) words[i] = (i + 1u) * 0x9E3779B9u;
+  typename E::State state = E::seed(words);
+  RR_NO_UNROLL
   for (int i = 0; i < kRounds; ++i) {
     *out++ = draw<Uniform<float>, E>(state, -1.7f, 3.1f);
     *out++ = draw<Uniform<double>, E>(state, -1.7, 3.1);

@@ -3,7 +3,8 @@
 
 #include <vector>
 
-#include "config.h"
+#include "engines/engine.h"
+#include "twister_jumps.h"
 
 namespace rocrand_np {
 
@@ -69,8 +70,10 @@ void advance_counter(typename E::State& state, const uint32_t* distance, size_t 
 // Skips a number of words given in 32-bit limbs, lowest first.
 template <class E>
 void advance(typename E::State& state, const uint32_t* distance, size_t limbs) {
-  if constexpr (E::counter_based) {
+  if constexpr (E::family == Family::counter) {
     detail::advance_counter<E>(state, distance, limbs);
+  } else if constexpr (E::family == Family::twister) {
+    TwisterJumps<E>::advance(state, distance, limbs);
   } else {
     detail::advance_linear<E>(state, distance, limbs);
   }

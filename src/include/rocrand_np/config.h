@@ -50,4 +50,20 @@ RR_INLINE To bit_cast(const From& from) {
   return to;
 }
 
+// Any type, from or to memory that is aligned only as `at` is.
+template <class V, class T>
+RR_INLINE V load(const T* at) {
+  if constexpr (sizeof(V) == sizeof(T)) {
+    return bit_cast<V>(T{*at});  // nvcc's memcpy would read bytes
+  } else {
+    V v;
+    __builtin_memcpy(&v, at, sizeof v);
+    return v;
+  }
+}
+template <class V, class T>
+RR_INLINE void store(T* at, const V& v) {
+  __builtin_memcpy(at, &v, sizeof v);
+}
+
 }  // namespace rocrand_np

@@ -9,7 +9,21 @@
 
 namespace rocrand_np {
 
-struct Scalar {
+// Primitives that read the same for a number and for a vector of them. GPU lanes replace them.
+struct PlainOperations {
+  template <class U>
+  static RR_INLINE U add(U a, U b) {
+    return a + b;
+  }
+
+  // Word is the type of one lane.
+  template <class Word, class U>
+  static RR_INLINE U rotate_left(U x, int by) {
+    return x << by | x >> (8 * sizeof(Word) - by);
+  }
+};
+
+struct Scalar : PlainOperations {
   using U32 = uint32_t;
   using I32 = int32_t;
   using U64 = uint64_t;
@@ -23,6 +37,12 @@ struct Scalar {
   // Rounds to nearest.
   static RR_INLINE F32 to_real(I32 i) { return static_cast<F32>(i); }
   static RR_INLINE F64 to_real(I64 i) { return static_cast<F64>(i); }
+  // ~bits & mask, for a mask below 2^23.
+  static RR_INLINE F32 clear_bits_to_real(U32 bits, uint32_t mask) {
+    return to_real(static_cast<I32>(~bits & mask));
+  }
+
+  static RR_INLINE F64 abs(F64 x) { return ::fabs(x); }
 
   // The two halves of a[0] b[0] + ... + a[N - 1] b[N - 1], which must fit in 64 bits.
   template <int N>
@@ -37,12 +57,15 @@ struct Scalar {
     dot_wide<1>(&a, &b, high, low);
   }
 
+  // One of 16 entries, by the low bits of `index`.
+  static RR_INLINE U32 pick(const uint32_t* table, U32 index) { return table[index % 16]; }
+
   static RR_INLINE Array<F32, 6> look_up(const Row<float, 8>* table, U32 index) {
     const Row<float, 8> row = table[index];
     return {{row.at[0], row.at[1], row.at[2], row.at[3], row.at[4], row.at[5]}};
   }
   static RR_INLINE Array<F64, 2> look_up(const Row<double, 2>* table, U64 index) {
-    const Row<double, 2> row = table[index];
+    const Row<double, 2> row = table[static_cast<uint32_t>(index)];
     return {{row.at[0], row.at[1]}};
   }
 };
@@ -54,6 +77,11 @@ template <class L>
 struct LaneTypes<L, uint32_t> {
   using Value = typename L::U32;
   using Bits = typename L::U32;
+};
+template <class L>
+struct LaneTypes<L, uint64_t> {
+  using Value = typename L::U64;
+  using Bits = typename L::U64;
 };
 template <class L>
 struct LaneTypes<L, float> {

@@ -50,8 +50,6 @@ constexpr unsigned kWave = 64, kMaxThreads = 256;
 struct Fiber {
   void* resume[5];
   bool started, running;
-  unsigned shuffles;
-  uint32_t offered[2];  // two, because a neighbour may not have read the last one yet
   char stack[1 << 16];
 };
 inline Fiber fibers[kMaxThreads];
@@ -83,7 +81,7 @@ inline void fiber_main() {
 }
 
 inline void run_block() {
-  for (unsigned i = 0; i < blockDim.x; ++i) fibers[i].running = true, fibers[i].shuffles = 0;
+  for (unsigned i = 0; i < blockDim.x; ++i) fibers[i].running = true;
   for (bool any = true; any;) {
     any = false;
     for (threadIdx.x = 0; threadIdx.x < blockDim.x; ++threadIdx.x) {
@@ -100,12 +98,7 @@ inline void __syncthreads() { standin::yield(); }
 inline void __builtin_amdgcn_wave_barrier() { standin::yield(); }
 inline void __builtin_amdgcn_fence(int, const char*) {}
 
-inline uint32_t __shfl(uint32_t value, int source, unsigned width = standin::kWave) {
-  const unsigned turn = standin::fibers[threadIdx.x].shuffles++ % 2;
-  standin::fibers[threadIdx.x].offered[turn] = value;
-  standin::yield();
-  return standin::fibers[threadIdx.x / width * width + source % width].offered[turn];
-}
+inline void atomicXor(uint32_t* at, uint32_t value) { *at ^= value; }
 
 template <class Arguments>
 hipError_t hipLaunchKernel(void (*kernel)(Arguments), dim3 grid, dim3 block, void** arguments,

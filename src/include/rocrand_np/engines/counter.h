@@ -5,14 +5,21 @@
 
 namespace rocrand_np {
 
-// Cipher has key_words, block_words and encrypt<L>(key, blocks), which interleaves the work on its
-// blocks.
+// Cipher has a Word type, key_size and block_size in Words, and encrypt(lanes, key, blocks), which
+// interleaves the work on its blocks. `multiplies` says whether that is mostly wide multiplies.
 template <class Cipher>
 struct CounterEngine : Engine, Cipher {
-  using Cipher::block_words;
-  using Cipher::key_words;
+  using Word = typename Cipher::Word;
+  static constexpr Family family = Family::counter;
+  static constexpr int native_words = sizeof(Word) / sizeof(uint32_t);
+  static constexpr int key_words = Cipher::key_size * native_words;
+  static constexpr int block_words = Cipher::block_size * native_words;
+  using Key = Array<Word, Cipher::key_size>;
   using Block = Array<uint32_t, block_words>;
-  static constexpr bool counter_based = true;
+
+  // The counter's upper half numbers the subsequences.
+  static constexpr int subsequence_bits = 16 * block_words;
+  static constexpr int spacing_bits = subsequence_bits + (block_words == 8 ? 3 : block_words / 2);
 
   // The next word is number `index` of the block for `counter`, whose low word comes first.
   struct State {
@@ -20,7 +27,9 @@ struct CounterEngine : Engine, Cipher {
     Block counter;
     uint32_t index;
   };
-  static constexpr Field fields[] = {{"key", key_words}, {"counter", block_words}, {"index", 1}};
+  static constexpr Field fields[] = {{"key", key_words, 32 * native_words},
+                                     {"counter", block_words, 32 * native_words},
+                                     {"index", 1}};
 
   // Seeding the counter's upper half too makes it less likely that two seeds share a stream.
   static constexpr int seed_words = key_words + block_words / 2;
@@ -45,11 +54,18 @@ struct CounterEngine : Engine, Cipher {
     return counter;
   }
 
-  // The block that lies `ahead` blocks after the current one.
-  static RR_INLINE Block block(const State& state, uint64_t ahead) {
-    Block x[] = {add(state.counter, ahead)};
-    Cipher::template encrypt<Scalar>(state.key, x);
-    return x[0];
+  // The stream's words for one counter. A 64-bit output gives its high word first.
+  template <class L>
+  static RR_INLINE Block block(const L& lanes, const State& state, const Block& counter) {
+    using Words = Array<Word, Cipher::block_size>;
+    Words x[] = {bit_cast<Words>(counter)};
+    Cipher::encrypt(lanes, bit_cast<Key>(state.key), x);
+    Block words;
+    RR_UNROLL
+    for (int i = 0; i < block_words; ++i) {
+      words[i] = static_cast<uint32_t>(x[0][i / native_words] >> 32 * (~i & (native_words - 1)));
+    }
+    return words;
   }
 
   static RR_INLINE void skip(State& state, uint64_t words) {
@@ -59,7 +75,7 @@ struct CounterEngine : Engine, Cipher {
   }
 
   static RR_INLINE uint32_t next(State& state) {
-    const uint32_t word = block(state, 0)[state.index];
+    const uint32_t word = block(Scalar{}, state, state.counter)[state.index];
     skip(state, 1);
     return word;
   }

@@ -7,10 +7,13 @@
 namespace rocrand_np {
 
 struct PhiloxCipher {
-  static constexpr int key_words = 2, block_words = 4;
+  using Word = uint32_t;
+  static constexpr int key_size = 2, block_size = 4;
+  static constexpr bool multiplies = true;
 
   template <class L, int N>
-  static RR_INLINE void encrypt(Array<uint32_t, 2> key, Array<typename L::U32, 4> (&blocks)[N]) {
+  static RR_INLINE void encrypt(const L&, Array<Word, 2> key,
+                                Array<typename L::U32, 4> (&blocks)[N]) {
     RR_UNROLL
     for (int round = 0; round < 10; ++round) {
       RR_UNROLL
@@ -28,7 +31,6 @@ struct PhiloxCipher {
 
 struct Philox4x32_10 : CounterEngine<PhiloxCipher> {
   static constexpr const char* name = "Philox4x32_10";
-  static constexpr int spacing_bits = 66, subsequence_bits = 64;
 
   static RR_INLINE State seed_rocrand(uint64_t seed) {
     return {{{static_cast<uint32_t>(seed), static_cast<uint32_t>(seed >> 32)}}, {}, 0};

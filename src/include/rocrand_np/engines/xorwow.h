@@ -9,7 +9,7 @@ namespace rocrand_np {
 struct XORWOW : Engine {
   static constexpr const char* name = "XORWOW";
   // Subsequences end with the xorshift's period. Later ones differ only in the Weyl term.
-  static constexpr int spacing_bits = 67, subsequence_bits = 93;
+  static constexpr int spacing_bits = 67, subsequence_bits = 93, run_bits = 10;
   static constexpr uint32_t weyl_step = 362437;
 
   struct Xorshift {
@@ -50,7 +50,6 @@ struct XORWOW : Engine {
     return s[0] | s[1] | s[2] | s[3] | s[4] ? nullptr : "x is zero and would stay so";
   }
 
-  static constexpr int run_bits = 10;
   using Jump = Array<uint32_t, 6>;  // the polynomial, then what the Weyl term gains
   static RR_INLINE Jump no_jump() { return {{1}}; }
   static RR_INLINE Jump one_step() { return {{2, 0, 0, 0, 0, weyl_step}}; }

@@ -1,56 +1,24 @@
-// Jump polynomials for a recurrence that is linear over GF(2).
-//
-// If x^n = p(x) modulo the characteristic polynomial, the state n steps on is the xor of the
-// states i steps on, over the terms x^i of p. Bit i of a polynomial is its term x^i.
+// Jumps for a recurrence that is linear over GF(2), with a state that fits in registers.
 #pragma once
 
-#include <bitset>
-
 #include "../lanes.h"
+#include "gf2_ring.h"
 
 namespace rocrand_np {
 
-// Recurrence has `words` state words, a primitive characteristic polynomial of degree 32 * words,
-// and step(U* state).
+// Recurrence has `words` state words, an irreducible characteristic polynomial, and step(U* state).
 template <class Recurrence>
 class Gf2Jumps {
-  static constexpr int words = Recurrence::words, degree = 32 * words;
-  using Polynomial = std::bitset<degree + 1>;
-
-  // Berlekamp and Massey's algorithm, on one bit of the state.
-  static Polynomial find_characteristic() {
-    uint32_t state[words] = {1};
-    Polynomial history, taps = 1, older_taps = 1;
-    int length = 0;
-    for (int n = 0; n < 2 * degree; ++n) {
-      Recurrence::step(state);
-      (history <<= 1)[0] = state[words - 1] & 1;
-      older_taps <<= 1;
-      if ((history & taps).count() % 2 == 0) continue;
-      const Polynomial before = taps;
-      taps ^= older_taps;
-      if (2 * length <= n) {
-        length = n + 1 - length;
-        older_taps = before;
-      }
-    }
-    Polynomial reversed;
-    for (int i = 0; i <= length; ++i) reversed[length - i] = taps[i];
-    return reversed;
-  }
+  static constexpr int words = Recurrence::words;
 
  public:
   static void compose(const uint32_t* p, const uint32_t* q, uint32_t* product) {
-    static const Polynomial characteristic = find_characteristic();
-    Polynomial factor, sum;
-    for (int i = words - 1; i >= 0; --i) factor = factor << 32 | Polynomial(q[i]);
-    const Polynomial addend[] = {{}, factor, characteristic, factor ^ characteristic};
-    for (int i = degree - 1; i >= 0; --i) {
-      sum = sum << 1 ^ addend[2 * sum[degree - 1] + (p[i / 32] >> i % 32 & 1)];
-    }
-    for (int i = 0; i < words; ++i, sum >>= 32) {
-      product[i] = (sum & Polynomial(0xffffffff)).to_ulong();
-    }
+    uint32_t state[words] = {1u << 31};
+    static const Gf2Ring ring(gf2_modulus(words, [&] {
+      Recurrence::step(state);
+      return state[words - 1] >> 31;
+    }));
+    ring.multiply(p, q, product);
   }
 
   template <class L, class U = typename L::U32>

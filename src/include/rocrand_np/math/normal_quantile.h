@@ -22,7 +22,7 @@ RR_INLINE typename L::F32 normal_quantile(const L& lanes, typename L::U32 bits) 
   const F whole = L::to_real(bit_cast<typename L::I32>(bits));
   const U tail = bit_cast<U>(L::fma(whole, splat<F>(0x1.fffffep-1f), splat<F>(0.5f)));
   const U piece = (tail >> 22 & 0x1ffu) - first_piece;
-  const F steps = L::to_real(bit_cast<typename L::I32>(~tail & 0x003fffffu));
+  const F steps = L::clear_bits_to_real(tail, 0x003fffffu);
   const F lower = polynomial<L>(steps, lanes.look_up(tables::normal_pieces(), piece));
   return bit_cast<F>(bit_cast<U>(lower) ^ (tail & 0x80000000u));
 }
@@ -38,11 +38,12 @@ RR_INLINE typename L::F64 normal_quantile(const L& lanes, typename L::U64 bits) 
   constexpr uint64_t first_node = 1022 << 5;
 
   const U signed_tail = bit_cast<U>(L::to_real(bit_cast<typename L::I64>(bits)) + 0.5);
-  const U tail = signed_tail & ~sign;
-  const U node = (tail + (uint64_t{1} << (node_shift - 1))) >> node_shift;
-  const Array<F, 2> row = lanes.look_up(tables::normal_nodes(), node - first_node);
+  constexpr uint64_t step = uint64_t{1} << node_shift;
+  const U node = (signed_tail + step / 2) & (sign - step);
+  const Array<F, 2> row =
+      lanes.look_up(tables::normal_nodes(), (node - (first_node << node_shift)) >> node_shift);
 
-  const F h = (bit_cast<F>(tail) - bit_cast<F>(node << node_shift)) * row[1];
+  const F h = (L::abs(bit_cast<F>(signed_tail)) - bit_cast<F>(node)) * row[1];
   const F a = row[0] * h;
   const Array<F, 4> by_h_squared = {{
       polynomial<L>(a, Array<double, 7>{{1, 1. / 2, 1. / 3, 1. / 4, 1. / 5, 1. / 6, 1. / 7}}),

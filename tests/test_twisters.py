@@ -1,0 +1,96 @@
+"""The Twisters beside NumPy and rocRAND."""
+
+import hashlib
+import json
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+from helpers import FLOATS, assert_same_bits, data, draw_words, host
+
+import rocrand_np as rr
+
+
+def fields(bit_generator):
+    state = bit_generator.state["state"]
+    return list(state["key"]), state["pos"]
+
+
+@pytest.mark.parametrize("dtype", FLOATS)
+def test_mt19937_is_numpys(backend, dtype):
+    ours, theirs = rr.MT19937(5), np.random.MT19937(5)
+    assert fields(ours) == fields(theirs)
+    for size in (1, 623, 624, 312, 5000, 300_001, 3_000_000):
+        expected = np.random.Generator(theirs).random(size, dtype)
+        assert_same_bits(backend(ours).random(size, dtype), expected)
+        assert fields(ours) == fields(theirs)
+
+
+@pytest.mark.parametrize("pos", [0, 1, 623, 624])
+@pytest.mark.parametrize("distance", [0, 1, 624, 2**17 + 1, 624 * 300, 624 * 300 + 1])
+def test_mt19937_advances_as_numpys_steps(pos, distance):
+    ours, theirs = rr.MT19937(0), np.random.MT19937(5)
+    key = np.random.SeedSequence(1).generate_state(624)
+    ours.state = theirs.state = {"bit_generator": "MT19937", "state": {"key": key, "pos": pos}}
+    draw_words(theirs, distance)
+    assert fields(ours.advance(distance)) == fields(theirs)
+
+
+def test_mt19937_takes_the_states_of_random_state():
+    legacy = np.random.RandomState(7)
+    legacy.random(5)
+    name, key, *rest = legacy.get_state()
+    through_json = json.loads(json.dumps([name, key.tolist(), *rest]))
+    forms = [legacy.get_state(), legacy.get_state(legacy=False), through_json]
+    expected = legacy.random(700)
+    for form in forms:
+        ours = rr.MT19937(0)
+        ours.state = form
+        assert ours.state["bit_generator"] == "rocrand_np.MT19937"
+        assert_same_bits(rr.Generator(ours).random(700), expected)
+        wrapped = np.random.RandomState(rr.MT19937(0))
+        wrapped.set_state(form)
+        assert_same_bits(wrapped.random(700), expected)
+
+
+def test_rocrands_mt19937_generators():
+    # Its host API gives column 8g + j to generator g. These are the columns' first three rows.
+    firsts = (0, 113, 170, 283, 340, 397, 510, 567)
+    for case in data("mt19937")["cases"]:
+        for index, value in list(case["at"].items())[::2]:
+            row, column = divmod(int(index), 65536)
+            generator, j = divmod(column, 8)
+            offset = 7 * j + row if row else firsts[j]
+            assert rr.MT19937.from_rocrand(case["seed"], generator, offset).random_raw() == value
+
+
+def test_rocrands_mtgp32_streams(backend):
+    for case in data("mtgp32")["cases"]:
+        bit_generator = rr.MTGP32.from_rocrand(case["seed"], case["block"])
+        x = bit_generator.state["state"]["x"]
+        assert {"x_first4": x[:4], "x_350": x[350]} == case["state"]
+        words = host(backend(bit_generator).words((1001, case["threads"])))[:, case["thread"]]
+        assert words[:16].tolist() == case["rocrand"]
+        assert words[1000] == case["rocrand_at_1000"]
+
+
+def test_mtgp32_parameters_are_rocrands():
+    text = (Path(rr.get_include()) / "rocrand_np/engines/mtgp32_parameters.h").read_text()
+    rows = [[int(x, 0) for x in row.split(",")] for row in re.findall(r"{{(.*)}}", text)]
+    assert hashlib.sha256(np.array(rows, "<u4")).hexdigest() == data("mtgp32")["all_sets_sha256"]
+
+
+def test_every_mtgp32_set_jumps_as_it_steps():
+    for number in range(512):
+        stepped, jumped = rr.MTGP32.from_rocrand(1, number), rr.MTGP32.from_rocrand(1, number)
+        rr.Generator(stepped).words(140_000)
+        assert jumped.advance(140_000).state == stepped.state
+
+
+@pytest.mark.gpu
+def test_more_mtgp32_sets_than_the_gpu_keeps_tables_for():
+    numbers = [*range(2, 512, 23), 2]
+    fills = [rr.Generator(rr.MTGP32.from_rocrand(1, n), "gpu").words(140_000) for n in numbers]
+    for number, fill in zip(numbers, fills, strict=True):
+        assert_same_bits(fill, rr.Generator(rr.MTGP32.from_rocrand(1, number)).words(140_000))
