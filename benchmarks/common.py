@@ -1,5 +1,6 @@
 """What the benchmarks share: the cases, wall-clock timing and Markdown tables."""
 
+import itertools
 import statistics
 import time
 from collections.abc import Callable, Iterable, Sequence
@@ -51,5 +52,5 @@ def seconds(
 def table(title: str, header: Iterable[str], rows: Iterable[Iterable[str]]) -> None:
     header = list(header)
     print(f"\n{title}\n")
-    for row in [header, ["---"] * len(header), *rows]:
+    for row in itertools.chain([header, ["---"] * len(header)], rows):
         print("| " + " | ".join(row) + " |", flush=True)

@@ -27,10 +27,10 @@ CURAND_CALLS = {
 TORCH_CALLS = {"random": "uniform_", "standard_normal": "normal_", "lognormal": "log_normal_"}
 
 
-def rate(call: Call) -> float:
-    """GB/s, the median of 15. A call is queued before each, so that launching is not timed."""
+def rate(call: Call, rounds: int = 15) -> float:
+    """GB/s, the median. A call is queued before each, so that launching is not timed."""
     start, end, times = cupy.cuda.Event(), cupy.cuda.Event(), []
-    for _ in range(15):
+    for _ in range(rounds):
         call()
         start.record()
         call()

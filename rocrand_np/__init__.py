@@ -29,6 +29,7 @@ from ._engines import (
 from ._generator import Generator, default_rng
 from ._runtime import GpuError
 from ._streams import Stream
+from ._tables import Discrete
 
 __version__ = "0.1.0"
 __all__ = [
@@ -37,6 +38,7 @@ __all__ = [
     "MTGP32",
     "XORWOW",
     "DeviceArray",
+    "Discrete",
     "Generator",
     "GpuError",
     "MRG31k3p",

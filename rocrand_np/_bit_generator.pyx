@@ -58,8 +58,21 @@ LAYOUTS = {
 }
 
 
-cdef Fault parameter_fault(const Fill* request) noexcept:
+cdef const DistributionInfo* distribution_info(int index) noexcept:
+    return _core.distribution_info(index)
+
+
+cdef int check_parameters(const Fill* request) noexcept:
     return _core.check_parameters(request[0])
+
+
+cdef Rules describe_rule(const Fill* request, int number) noexcept:
+    return _core.describe_rule(request[0], number)
+
+
+cdef int operate(int id, const void* operation) except -1 nogil:
+    _core.operate(id, operation)
+    return 0
 
 
 cdef class Engine(BitGenerator):
@@ -151,11 +164,13 @@ cdef class Engine(BitGenerator):
             self.stream.advance(&limbs[0], count)
         return self
 
-    cdef int fill_on_cpu(self, const Fill* request, int words_each, object threads) except -1:
-        cdef uint64_t first = 0, count, words = request.count * words_each
+    cdef int fill_on_cpu(self, const Fill* request, object threads) except -1:
+        cdef const DistributionInfo* info = distribution_info(request.distribution)
+        cdef uint64_t first = 0, count, words = request.count * request.columns * info.words
         cdef int workers = 1
         if words >= 2 * _core.kWordsPerThread:
             workers = min(threads or default_threads(), 4096)
+        cdef uint64_t most = <uint64_t>min(workers, 32) << (20 if info.is_slow else 23)
         self.acquire()
         try:
             if words < 4096:  # done sooner than the GIL could change hands
@@ -164,7 +179,7 @@ cdef class Engine(BitGenerator):
             while first < request.count:  # in parts, so that Ctrl-C works
                 if first:
                     PyErr_CheckSignals()
-                count = min(request.count - first, <uint64_t>min(workers, 32) << 23)
+                count = min(request.count - first, most // request.columns + 64)
                 with nogil:
                     _core.fill(self.stream[0], request[0], first, count, workers)
                 first += count
@@ -172,11 +187,11 @@ cdef class Engine(BitGenerator):
             self.release()
         return 0
 
-    cdef int fill_on_gpu(self, const Fill* request, int words_each, GpuFill launch, int device,
+    cdef int fill_on_gpu(self, const Fill* request, GpuFill launch, int device,
                          void* stream) except? -1000:
         """Returns the library's error code, and moves the stream only if that is 0."""
         cdef uint32_t[kMaxStateWords] state
-        cdef int code = 0
+        cdef int code = 0, words_each = distribution_info(request.distribution).words
         self.acquire()
         try:
             with nogil:

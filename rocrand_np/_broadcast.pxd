@@ -1,13 +1,16 @@
-cimport numpy as cnp
 from libc.stdint cimport uint64_t
 
-from ._core cimport Broadcast
+from ._core cimport Operands
 
+
+cdef bint lay_out(Operands* view, list arrays, tuple shape, bint fortran) except -1
 
 cdef class Arrays:
-    cdef cnp.ndarray a, b
+    cdef list arrays  # a Strided for each parameter, or None for a scalar
     cdef tuple own_shape, shape  # of the parameters together, and of the output
-    cdef uint64_t pairs  # the size of own_shape
-    cdef Broadcast view
-    cdef const Broadcast* over(self, tuple shape, bint fortran) except NULL
-    cdef int detach_from(self, cnp.ndarray out) except -1
+    cdef uint64_t count  # the size of own_shape
+    cdef bint on_gpu  # whether any is
+    cdef Operands view
+    cdef const Operands* over(self, tuple shape, bint fortran, work) except NULL
+    cdef int detach_from(self, out) except -1
+    cdef int move_to(self, work, tuple written) except -1

@@ -1,37 +1,89 @@
 # What the bindings use of the C++ core.
-from libc.stdint cimport uint32_t, uint64_t
+from libc.stdint cimport int64_t, uint32_t, uint64_t
+from libcpp cimport bool
+from libcpp.vector cimport vector
 
-cdef extern from "common/fill.h" namespace "rocrand_np" nogil:
+cdef extern from "common/operations.h" namespace "rocrand_np" nogil:
     enum: kMaxAxes
-    enum: kWords, kRandom, kUniform, kNormal, kLogNormal
+    enum: kOrder, kSample, kNormalize, kCorrelate, kGather
+    enum:
+        kNoRule "rocrand_np::Rules::none"
+        kOverflow "rocrand_np::Rules::overflow"
+        kNeedsNext "rocrand_np::Rules::needs_next"
+        kPlaceBits "rocrand_np::Order::kPlaceBits"
+        kFactorPadding "rocrand_np::Correlate::kPadding"
 
-    enum class Fault:
-        none
-        negative
-        overflow
+    struct Rules:
+        const char* message
+        int kind
 
     struct Field:
         const char* name
         int words, bits
 
-    struct Axis "rocrand_np::Broadcast::Axis":
-        uint64_t length
-        uint64_t stride[2]
+    struct Operand "rocrand_np::Operands::Operand":
+        const char* data
+        char kind, bytes
 
-    struct Broadcast:
-        const void* data[2]
+    struct Axis "rocrand_np::Operands::Axis":
+        uint64_t length
+        int64_t* stride
+
+    struct Operands:
+        Operand* operand
         int axes
         Axis* axis
 
     struct Fill:
-        int distribution
+        int distribution, item_bytes
         void* out
+        uint64_t count, columns, largest
+        bool is_signed
+        uint64_t* scalars
+        const Operands* arrays
+        uint32_t* scratch
+
+    struct Order:
+        uint64_t* data
+        uint64_t count, length
+        uint64_t* entries
+        uint64_t* ends
+        int index_bits
+
+    struct Sample:
+        uint64_t* out
+        uint64_t count, population
+        const uint32_t* words
+        uint64_t* targets
+        uint64_t* next
+        uint64_t* heads
+        uint64_t lists
+
+    struct Normalize:
+        void* data
+        int item_bytes
+        uint64_t rows, columns
+        double log_factor
+
+    struct Correlate:
+        void* out
+        int item_bytes
+        uint64_t rows, columns
+        const double* normals
+        const double* factor
+        const double* mean
+        const uint64_t* pivots
+
+    struct Gather:
+        Operands operands
         uint64_t count
-        double scalars[2]
-        const Broadcast* arrays
+        int64_t step
+
+cdef extern from "cpu/operations.h" namespace "rocrand_np::cpu" nogil:
+    void operate(int, const void*) except +
 
 cdef extern from "cpu/fill.h" namespace "rocrand_np::cpu" nogil:
-    enum: kEngineCount, kMaxStateWords, kWordsPerThread
+    enum: kDistributionCount, kEngineCount, kMaxStateWords, kWordsPerThread
 
     struct EngineInfo:
         int index
@@ -60,8 +112,21 @@ cdef extern from "cpu/fill.h" namespace "rocrand_np::cpu" nogil:
         @staticmethod
         uint64_t next_raw(void*)
 
-    Fault check_parameters(const Fill&)
-    void fill(WordStream&, const Fill&, uint64_t first, uint64_t count, int threads) except +
+    struct DistributionInfo:
+        const char* name
+        char kind
+        int stored_bytes, words
+        unsigned integers
+        bool has_rows, is_slow
+        int64_t (*tabulate)(const uint64_t*, vector[double]&) except +
 
-# rr_gpu_fill of gpu/abi.h, which is loaded at run time.
+    const DistributionInfo* distribution_info(int)
+    int check_parameters(const Fill&)
+    Rules describe_rule(const Fill&, int)
+    void fill(WordStream&, const Fill&, uint64_t first, uint64_t count, uint64_t threads) except +
+
+# The functions of gpu/abi.h, which are loaded at run time.
 ctypedef int (*GpuFill)(int, void*, int, const uint32_t*, const Fill*) noexcept nogil
+ctypedef uint64_t (*GpuScratchWords)(int, const Fill*) noexcept nogil
+ctypedef int (*GpuCheck)(int, void*, const Fill*, int*) noexcept nogil
+ctypedef int (*GpuOperate)(int, void*, int, const void*) noexcept nogil

@@ -45,7 +45,7 @@ class DeviceArray:
     ----------
     shape : int or tuple of ints
     dtype : dtype, optional
-        Any NumPy integer, or a float of up to 64 bits. The contents start undefined.
+        bool, any NumPy integer, or a float of up to 64 bits. The contents start undefined.
     device : str, optional
         "gpu" or "gpu:N".
     stream : optional
@@ -62,7 +62,7 @@ class DeviceArray:
         cls, shape: Size, dtype: DTypeLike = np.float64, device: str = "gpu", stream: Any = None
     ) -> "DeviceArray":
         dtype = np.dtype(dtype)
-        if dtype.kind not in "iuf" or dtype.itemsize > 8 or not dtype.isnative:
+        if dtype.kind not in "biuf" or dtype.itemsize > 8 or not dtype.isnative:
             raise TypeError(f"a DeviceArray cannot hold {dtype}")
         gpu = find_gpu(device)
         queue = as_queue(stream, gpu)

@@ -41,11 +41,15 @@ class Gpu(str):
         self._runtime = runtime
         self._ordinal = ordinal  # the runtime's number for it
         self._library = library
-        self._fill_address = ctypes.cast(library.rr_gpu_fill, ctypes.c_void_p).value
         self._memory = Memory(self)
 
     def __reduce__(self) -> tuple[type[str], tuple[str]]:
         return str, (str(self),)
+
+    @cache  # noqa: B019 (a GPU lives as long as the process)
+    def _entry(self, name: str) -> int | None:
+        """The address of one of the library's functions."""
+        return ctypes.cast(self._library[f"rr_gpu_{name}"], ctypes.c_void_p).value
 
     def _run(self, function: Callable[..., T], *arguments: Any) -> T:
         """Call with this device current, and put the caller's back."""

@@ -1,18 +1,13 @@
 from typing import Any
 
-from numpy.typing import ArrayLike, DTypeLike
+from numpy.typing import DTypeLike
 
 from ._bit_generator import Engine
 from ._device_array import Size
 from ._devices import Gpu
+from ._tables import Table
 
-class Distribution: ...
-
-WORDS: Distribution
-RANDOM: Distribution
-UNIFORM: Distribution
-NORMAL: Distribution
-LOGNORMAL: Distribution
+def check_host_out(out: Any) -> None: ...
 
 class Filler:
     _engine: Engine
@@ -21,12 +16,13 @@ class Filler:
     def __init__(self, engine: Engine, gpu: Gpu | None, threads: int | None) -> None: ...
     def _fill(
         self,
-        distribution: Distribution,
-        a: ArrayLike,
-        b: ArrayLike,
+        name: str,
+        parameters: tuple[Any, ...],
         size: Size | None,
         dtype: DTypeLike | None,
         out: Any,
         stream: Any,
+        table: Table | None = None,
         /,
     ) -> Any: ...
+    def _bytes(self, length: int) -> bytes: ...

@@ -1,32 +1,43 @@
 # cython: auto_pickle=False
 """From a method's arguments to a fill. Everything is checked before the stream moves."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from . import _foreign
-from ._device_array import DeviceArray, allocate, as_shape
+from ._broadcast import as_parameter
+from ._device_array import DeviceArray, Target, allocate, as_shape
+from ._distribution import DISTRIBUTIONS
+from ._gpu_work import GpuWork
 from ._streams import DEFAULT_QUEUE, as_queue
+from ._tables import AliasTable
 
 cimport numpy as cnp
+from cpython.bytes cimport PyBytes_FromStringAndSize
 from cpython.float cimport PyFloat_AsDouble
 from cpython.ref cimport Py_DECREF
-from libc.stdint cimport uint32_t, uint64_t, uintptr_t
+from libc.stdint cimport int64_t, uint32_t, uint64_t, uintptr_t
+from libc.string cimport memcpy, memset
 
 from . cimport _core
-from ._bit_generator cimport Engine, parameter_fault
+from ._bit_generator cimport Engine, check_parameters
 from ._broadcast cimport Arrays
-from ._core cimport Fault, Fill, GpuFill
+from ._core cimport Fill, GpuCheck, GpuFill, GpuScratchWords
+from ._distribution cimport Distribution, obey
 
 cnp.import_array()
 
-cdef type DEVICE_ARRAY = DeviceArray
-cdef cnp.dtype UINT32 = np.dtype(np.uint32)
-cdef cnp.dtype FLOAT32 = np.dtype(np.float32)
-cdef cnp.dtype FLOAT64 = np.dtype(np.float64)
+cdef type DEVICE_ARRAY = DeviceArray, TARGET = Target
+cdef dict BY_NAME = DISTRIBUTIONS
 
 
 cdef extern from "numpy/arrayobject.h":
     int to_dtype "PyArray_DescrConverter"(object, cnp.PyArray_Descr**) except 0
+    object item_at "PyArray_Scalar"(void*, cnp.dtype, void*)
+
+cdef extern from "Python.h":
+    uint64_t low_bits "PyLong_AsUnsignedLongLongMask"(object) except? 0
 
 
 cdef inline cnp.dtype as_dtype(dtype):
@@ -38,45 +49,10 @@ cdef inline cnp.dtype as_dtype(dtype):
     return result
 
 
-cdef class Distribution:
-    """An entry of the C++ list, with the name of the quantity that must not be negative."""
-
-    cdef int id
-    cdef tuple dtypes  # those of the entries from `id` on; the last is the default
-    cdef str name, checked
-
-    def __init__(self, id, name, checked=None, dtypes=(FLOAT32, FLOAT64)):
-        self.id, self.name, self.checked, self.dtypes = id, name, checked, dtypes
-
-    cdef int variant(self, cnp.dtype dtype) except -1:
-        cdef int i
-        for i in range(len(self.dtypes)):
-            if dtype is self.dtypes[i]:
-                return self.id + i
-        if dtype not in self.dtypes:
-            raise TypeError(f"Unsupported dtype {dtype!r} for {self.name}")
-        return self.id + self.dtypes.index(dtype)
-
-    cdef int check(self, const Fill* request) except -1:
-        cdef Fault fault = parameter_fault(request)
-        if fault == Fault.negative:
-            raise ValueError(f"{self.checked} < 0")
-        if fault == Fault.overflow:
-            raise OverflowError(f"{self.checked} range exceeds valid bounds")
-        return 0
-
-
-WORDS = Distribution(_core.kWords, "words", dtypes=(UINT32,))
-RANDOM = Distribution(_core.kRandom, "random")
-UNIFORM = Distribution(_core.kUniform, "uniform", "high - low")
-NORMAL = Distribution(_core.kNormal, "normal", "scale")
-LOGNORMAL = Distribution(_core.kLogNormal, "lognormal", "sigma")
-
-
 cdef union One:
     double float64
     float float32
-    uint32_t word
+    int64_t int64
 
 
 cdef struct Place:  # of an output
@@ -96,25 +72,68 @@ cdef Place host_place(out) except *:
     return Place(<uintptr_t>cnp.PyArray_DATA(out), cnp.PyArray_SIZE(out), not c_order)
 
 
+def check_host_out(out):
+    host_place(out)
+
+
+cdef list read_parameters(Fill* request, tuple parameters, unsigned integers, gpu):
+    """Set the scalars, and return the arrays if there are any."""
+    cdef list arrays = None
+    cdef double real
+    cdef int k
+    for k in range(len(parameters)):
+        value = parameters[k]
+        if not isinstance(value, (float, int)):
+            value = as_parameter(value, integers >> k & 1, gpu)
+        if isinstance(value, tuple):
+            arrays = arrays or [None] * len(parameters)
+            arrays[k] = value
+        elif integers >> k & 1:
+            value = int(value)
+            if value.bit_length() > 63 and not -2**63 <= value < 2**64:
+                raise OverflowError("an integer parameter does not fit 64 bits")
+            request.scalars[k] = low_bits(value)
+        else:
+            real = PyFloat_AsDouble(value)
+            memcpy(&request.scalars[k], &real, 8)
+    return arrays
+
+
+@lru_cache(maxsize=64)
+def table_for(Distribution distribution, bytes scalars):
+    found = distribution.tabulate(scalars)
+    return found and AliasTable(*found)
+
+
 cdef class Filler:
     """The base of Generator."""
 
     cdef readonly Engine _engine
     cdef readonly object _gpu, _threads
     cdef GpuFill launch
+    cdef GpuCheck check
+    cdef GpuScratchWords scratch_words
     cdef int ordinal
 
     def __init__(self, Engine engine not None, gpu, threads):
         self._engine, self._gpu, self._threads = engine, gpu, threads
         if gpu is not None:
-            self.launch = <GpuFill><uintptr_t>gpu._fill_address
+            self.launch = <GpuFill><uintptr_t>gpu._entry("fill")
+            self.check = <GpuCheck><uintptr_t>gpu._entry("check")
+            self.scratch_words = <GpuScratchWords><uintptr_t>gpu._entry("scratch_words")
             self.ordinal = gpu._ordinal
 
-    def _fill(self, Distribution distribution not None, a, b, size, dtype, out, stream, /):
-        cdef Fill request = Fill(0, NULL, 0, [0, 0], NULL)
+    def _fill(self, str name, tuple parameters, size, dtype, out, stream, table=None, /):
+        """The address of `table` replaces the first parameter. For rows, the second is their
+        length, and `size` has it too.
+        """
+        cdef Distribution distribution = BY_NAME[name]
+        cdef Fill request
         cdef Place place = Place(0, 0, False)
         cdef cnp.dtype kind
         cdef Arrays arrays = None
+        cdef bint has_rows = distribution.info.has_rows
+        memset(&request, 0, sizeof(request))
         if self._engine is None:
             raise TypeError("Generator.__init__ has not been called")
         gpu = self._gpu
@@ -125,11 +144,14 @@ cdef class Filler:
         known = out  # or a description of it, with the same shape and dtype
         home = None  # the stream on which the output's owner uses it
         if out is None:
-            kind = distribution.dtypes[-1] if dtype is None else as_dtype(dtype)
+            kind = distribution.default if dtype is None else as_dtype(dtype)
         elif gpu is None:
             place, kind = host_place(out), out.dtype
         else:
-            known = out._target if isinstance(out, DEVICE_ARRAY) else _foreign.describe(out, gpu)
+            if isinstance(out, DEVICE_ARRAY):
+                known = out._target
+            elif not isinstance(out, TARGET):
+                known = _foreign.describe(out, gpu)
             owner, place.ptr, _, place.count, kind, place.fortran, home = <tuple>known
             if owner is not gpu:
                 raise ValueError(f"out is on {owner}, but the generator is on {gpu}")
@@ -139,22 +161,24 @@ cdef class Filler:
                                 f"Expected {np.dtype(dtype)}, got {kind}")
             if size is not None and as_shape(size) != known.shape:
                 raise ValueError("size must match out.shape when used together")
-        request.distribution = distribution.variant(kind)
-        cdef int words_each = cnp.PyDataType_ELSIZE(kind) // 4
+        distribution.describe(&request, kind)
 
-        scalars = isinstance(a, (float, int)) and isinstance(b, (float, int))
-        if not scalars:
-            a, b = np.asarray(a), np.asarray(b)
-        if scalars or a.ndim == b.ndim == 0:
-            request.scalars[0], request.scalars[1] = PyFloat_AsDouble(a), PyFloat_AsDouble(b)
-            distribution.check(&request)
+        given = read_parameters(&request, parameters, distribution.info.integers, gpu)
+        request.columns = request.scalars[1] if has_rows else 1
+        if given is None:
+            obey(&request, check_parameters(&request))
+            if distribution.info.tabulate:
+                table = table_for(distribution, (<char*>request.scalars)[:24])
+                if table is not None:
+                    (<Distribution>BY_NAME["alias"]).describe(&request, kind)
+                    request.scalars[1], request.scalars[2] = table.bits, table.offset
             if size is None and out is None:
-                return self.draw_one(&request, kind)
+                return self.draw_one(&request, kind, table)
         else:
             if out is not None or size is not None:
                 size = as_shape(size) if out is None else known.shape
-            arrays = Arrays(a, b, kind, size)
-            size = arrays.shape
+            arrays = Arrays(given, size[:-1] if has_rows else size)
+            size = size if has_rows else arrays.shape
 
         if out is None and gpu is None:
             out = np.empty(size, kind)
@@ -163,50 +187,87 @@ cdef class Filler:
             out = allocate(as_shape(size), kind, gpu, queue or DEFAULT_QUEUE)
             _, place.ptr, _, place.count, _, place.fortran, home = <tuple>out._target
 
-        if arrays is not None:  # only now, so that an impossible size is refused at once
-            request.arrays, request.count = arrays.over(arrays.own_shape, False), arrays.pairs
-            distribution.check(&request)
-            if gpu is None and known is not None:
-                arrays.detach_from(out)
-            request.arrays = arrays.over(arrays.shape, place.fortran)
-        request.out, request.count = <void*>place.ptr, place.count
+        # Arrays are checked only now, so that an impossible size is refused at once.
+        if arrays is not None and not arrays.on_gpu:
+            request.arrays = arrays.over(arrays.own_shape, False, None)
+            request.count = arrays.count
+            obey(&request, check_parameters(&request))
+        request.out, request.count = <void*>place.ptr, place.count // request.columns
 
-        if request.count == 0:
-            pass
-        elif gpu is None:
-            self._engine.fill_on_cpu(&request, words_each, self._threads)
-        elif queue is None or queue[0] == home:
-            self.enqueue(&request, words_each, arrays, home or 0)
-        elif home is None:
-            self.enqueue(&request, words_each, arrays, queue[0])
+        handle = (home or 0) if queue is None else queue[0]
+        if table is not None:
+            request.scalars[0] = table.address(gpu, handle)
+        if gpu is None:
+            if arrays is not None:
+                if known is not None:
+                    arrays.detach_from(out)
+                request.arrays = arrays.over(arrays.shape, place.fortran, None)
+            self._engine.fill_on_cpu(&request, self._threads)
+        elif arrays is None and home in (handle, None) and not self.scratch_needed(&request):
+            self.enqueue(&request, handle)
         else:
-            if isinstance(out, DEVICE_ARRAY):
-                out._lent = True
-            gpu._order(home, queue[0])
-            self.enqueue(&request, words_each, arrays, queue[0])
-            gpu._order(queue[0], home)
+            with GpuWork(gpu, handle) as work:
+                work.follow(out, home)
+                self.enqueue_with(work, &request, arrays, place.fortran)
         return out
 
-    cdef object draw_one(self, Fill* request, cnp.dtype kind):
+    cdef object draw_one(self, Fill* request, cnp.dtype kind, table):
         """On the CPU whatever the device: the bits are the same, and nothing waits."""
         cdef One one
         request.out, request.count = &one, 1
-        self._engine.fill_on_cpu(request, cnp.PyDataType_ELSIZE(kind) // 4, 1)
+        if table is not None:
+            request.scalars[0] = table.address(None, 0)
+        self._engine.fill_on_cpu(request, 1)
         if kind.type_num == cnp.NPY_FLOAT64:
             return one.float64
         if kind.type_num == cnp.NPY_FLOAT32:
             return one.float32
-        return one.word
+        if kind.type_num == cnp.NPY_INT64:
+            return one.int64
+        return item_at(&one, kind, NULL).item()
 
-    cdef int enqueue(self, const Fill* request, int words_each, Arrays arrays,
-                     uintptr_t stream) except -1:
+    cdef uint64_t scratch_needed(self, const Fill* request) noexcept:
+        return self.scratch_words(self._engine.stream.engine().index, request)
+
+    cdef int enqueue_with(self, work, Fill* request, Arrays arrays, bint fortran) except -1:
+        cdef uint64_t count = request.count
+        cdef uintptr_t stream = work.stream
+        cdef int broken = _core.kNoRule, code
         if arrays is not None:
-            staged = self._gpu._memory.staged
-            with staged(arrays.a, stream) as a, staged(arrays.b, stream) as b:
-                arrays.view.data[0], arrays.view.data[1] = <void*><uintptr_t>a, <void*><uintptr_t>b
-                return self.enqueue(request, words_each, None, stream)
-        cdef int code = self._engine.fill_on_gpu(
-            request, words_each, self.launch, self.ordinal, <void*>stream)
+            nbytes = count * request.columns * request.item_bytes
+            arrays.move_to(work, (<uintptr_t>request.out, nbytes))
+            if arrays.on_gpu and arrays.count:
+                request.arrays, request.count = arrays.over(arrays.own_shape, False, work), arrays.count
+                request.scratch = <uint32_t*><uintptr_t>work.scratch(4)
+                with nogil:
+                    code = self.check(self.ordinal, <void*>stream, request, &broken)
+                if code:
+                    raise self._gpu._fill_error(code)
+                obey(request, broken)
+            request.arrays, request.count = arrays.over(arrays.shape, fortran, work), count
+        words = self.scratch_needed(request)
+        request.scratch = <uint32_t*><uintptr_t>(words and work.scratch(4 * words))
+        return self.enqueue(request, stream)
+
+    cdef int enqueue(self, const Fill* request, uintptr_t stream) except -1:
+        if request.count == 0:
+            return 0
+        cdef int code = self._engine.fill_on_gpu(request, self.launch, self.ordinal, <void*>stream)
         if code:
             raise self._gpu._fill_error(code)
         return 0
+
+    def _bytes(self, Py_ssize_t length):
+        cdef Fill request
+        cdef uint32_t last
+        memset(&request, 0, sizeof(request))
+        request.item_bytes, request.columns = 4, 1
+        result = PyBytes_FromStringAndSize(NULL, length)
+        cdef char* data = result
+        with self._engine.lock:
+            request.out, request.count = data, length // 4
+            self._engine.fill_on_cpu(&request, self._threads)
+            request.out, request.count = &last, length % 4 != 0
+            self._engine.fill_on_cpu(&request, 1)
+        memcpy(data + length // 4 * 4, &last, length % 4)
+        return result

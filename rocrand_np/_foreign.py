@@ -1,13 +1,14 @@
-"""Other libraries' GPU arrays as `out=`."""
+"""Other libraries' GPU arrays, and ours, as arguments."""
 
 import math
 import sys
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from ._device_array import Target
-from ._devices import Gpu
+from ._device_array import DeviceArray, Target
+from ._devices import Gpu, survey
 from ._streams import plain_handle
 
 LAYOUT_ERROR = (
@@ -15,12 +16,44 @@ LAYOUT_ERROR = (
 )
 
 
-def _is_contiguous(shape: tuple[int, ...], strides: tuple[int, ...], itemsize: int) -> bool:
-    """With the first axis fastest."""
-    return all(
-        length == 1 or stride == itemsize * math.prod(shape[:axis])
-        for axis, (length, stride) in enumerate(zip(shape, strides, strict=True))
-    )
+class Strided(NamedTuple):
+    """An array on the host or on a GPU. _broadcast.pyx reads the fields by position."""
+
+    ptr: int
+    shape: tuple[int, ...]
+    strides: tuple[int, ...]
+    dtype: np.dtype[Any]
+    gpu: Gpu | None
+    stream: int | None  # on which the owner works with it, if it says
+    owner: Any
+
+    @property
+    def size(self) -> int:
+        return math.prod(self.shape)
+
+    @property
+    def span(self) -> tuple[int, int]:
+        """The first address that it touches, and the bytes from there to its last."""
+        if 0 in self.shape:
+            return self.ptr, 0
+        reaches = [(n - 1) * stride for n, stride in zip(self.shape, self.strides, strict=True)]
+        return self.ptr + sum(min(x, 0) for x in reaches), sum(
+            map(abs, reaches)
+        ) + self.dtype.itemsize
+
+    def overlaps(self, ptr: int, nbytes: int) -> bool:
+        start, length = self.span
+        return start < ptr + nbytes and ptr < start + length
+
+
+def c_strides(shape: tuple[int, ...], itemsize: int) -> tuple[int, ...]:
+    return tuple(itemsize * math.prod(shape[axis + 1 :]) for axis in range(len(shape)))
+
+
+def is_contiguous(shape: tuple[int, ...], strides: tuple[int, ...], itemsize: int) -> bool:
+    """In C order."""
+    pairs = zip(shape, strides, c_strides(shape, itemsize), strict=True)
+    return 0 in shape or all(length == 1 or stride == dense for length, stride, dense in pairs)
 
 
 def _owner_stream(array: Any, interface: dict[str, Any]) -> int | None:
@@ -31,25 +64,67 @@ def _owner_stream(array: Any, interface: dict[str, Any]) -> int | None:
     return None if stream is None else plain_handle(stream)
 
 
+def _read(array: Any, interface: dict[str, Any], gpu: Gpu | None, written: bool) -> Strided:
+    (ptr, read_only), shape = interface["data"], tuple(interface["shape"])
+    ptr, dtype = ptr or 0, np.dtype(interface["typestr"])
+    strides = tuple(interface.get("strides") or c_strides(shape, dtype.itemsize))
+    aligned = math.gcd(ptr, *strides) % dtype.alignment == 0
+    plain = dtype.isnative and aligned and interface.get("mask") is None
+    if written and (read_only or not plain):
+        raise ValueError(LAYOUT_ERROR)
+    if not plain:
+        raise ValueError("a GPU array must be aligned, unmasked and in machine byte-order")
+    return Strided(ptr, shape, strides, dtype, gpu, _owner_stream(array, interface), array)
+
+
 def describe(array: Any, gpu: Gpu) -> Target:
-    """Read and check an array's ``__cuda_array_interface__``."""
+    """Read and check the ``__cuda_array_interface__`` of an `out`."""
     interface = getattr(array, "__cuda_array_interface__", None)
     if interface is None:
         if hasattr(array, "__array__"):
             raise ValueError(f"out is in host memory, but the generator is on {gpu}")
         raise TypeError(f"out must be a GPU array, not {type(array).__name__}")
-    (ptr, read_only), shape = interface["data"], tuple(interface["shape"])
-    dtype, strides = np.dtype(interface["typestr"]), interface.get("strides")
-    ptr, empty = ptr or 0, 0 in shape
-
-    c_order = empty or not strides or _is_contiguous(shape[::-1], strides[::-1], dtype.itemsize)
-    contiguous = c_order or _is_contiguous(shape, strides, dtype.itemsize)
-    plain = dtype.isnative and ptr % dtype.alignment == 0 and interface.get("mask") is None
-    if read_only or not contiguous or not plain:
+    ptr, shape, strides, dtype, _, stream, _ = _read(array, interface, gpu, True)
+    c_order = not interface.get("strides") or is_contiguous(shape, strides, dtype.itemsize)
+    if not (c_order or is_contiguous(shape[::-1], strides[::-1], dtype.itemsize)):
         raise ValueError(LAYOUT_ERROR)
-    if not empty and (ordinal := gpu._runtime.device_of(ptr)) != gpu._ordinal:
+    if 0 not in shape and (ordinal := gpu._runtime.device_of(ptr)) != gpu._ordinal:
         place = "in host memory" if ordinal is None else f"on device {ordinal}"
         raise ValueError(f"out is {place}, but the generator is on {gpu}")
-    return Target(
-        gpu, ptr, shape, math.prod(shape), dtype, not c_order, _owner_stream(array, interface)
-    )
+    return Target(gpu, ptr, shape, math.prod(shape), dtype, not c_order, stream)
+
+
+def on_gpu(array: Any, written: bool = False) -> Strided | None:
+    """A description of the array, if it is a GPU's."""
+    if isinstance(array, DeviceArray):
+        gpu, ptr, shape, _, dtype, _, stream = array._target
+        return Strided(ptr, shape, c_strides(shape, dtype.itemsize), dtype, gpu, stream, array)
+    interface = getattr(array, "__cuda_array_interface__", None)
+    if interface is None:
+        return None
+    found = _read(array, interface, None, written)
+    for gpu in survey().gpus:
+        if not found.size or gpu._runtime.device_of(found.ptr) == gpu._ordinal:
+            return found._replace(gpu=gpu)
+    raise ValueError("an array claims to be on a GPU, but is on none that rocrand_np can use")
+
+
+def on_host(array: NDArray[Any]) -> Strided:
+    address = array.__array_interface__["data"][0]
+    return Strided(address, array.shape, array.strides, array.dtype, None, None, array)
+
+
+def download(array: Strided) -> NDArray[Any]:
+    """A host copy of a GPU array, once its owner's work on it is done."""
+    assert array.gpu is not None
+    start, nbytes = array.span
+    memory = np.empty(nbytes, np.uint8)
+    array.gpu._copy(memory.ctypes.data, start, nbytes, array.stream or 0)
+    array.gpu._call("StreamSynchronize", array.stream or 0)
+    return np.ndarray(array.shape, array.dtype, memory, array.ptr - start, array.strides)
+
+
+def as_host(value: Any, dtype: Any = None) -> NDArray[Any]:
+    """``np.asarray``, for GPU arrays too."""
+    found = on_gpu(value)
+    return np.asarray(value if found is None else download(found), dtype)

@@ -3,17 +3,18 @@
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, DTypeLike
 
 from ._bit_generator import Engine
-from ._device_array import Size
+from ._continuous import Continuous
+from ._counts import Counts
 from ._devices import find_gpu
 from ._engines import Philox4x32_10
-from ._filler import LOGNORMAL, NORMAL, RANDOM, UNIFORM, WORDS, Filler
+from ._multivariate import Multivariate
+from ._selection import Selection
 from ._state import Seed, unsigned
 
 
-class Generator(Filler):
+class Generator(Continuous, Counts, Multivariate, Selection):
     """Fills arrays from a bit generator, with the same bits on every device.
 
     Parameters
@@ -27,10 +28,12 @@ class Generator(Filler):
 
     Notes
     -----
-    The methods have NumPy's arguments, broadcasting and errors. Every one also takes
+    The methods have NumPy's arguments, broadcasting and errors. Parameters may be GPU arrays. They
+    also take
 
     dtype
-        float64 or float32; by default that of `out`, or float64. Parameters are rounded to it.
+        By default that of `out`, or else float64 or int64. Reals may be float32, and uniforms and
+        normals float16. Counts may be of any integer dtype that is sure to hold them.
     out
         A contiguous array on the generator's device, which is filled in memory order and returned.
     stream
@@ -85,88 +88,6 @@ class Generator(Filler):
         """Independent generators on the same device, from the bit generator's seed sequence."""
         children = self._engine.spawn(unsigned(n_children, "n_children"))
         return [type(self)(child, self.device, threads=self._threads) for child in children]
-
-    def words(
-        self,
-        size: Size | None = None,
-        dtype: DTypeLike | None = None,
-        out: Any = None,
-        *,
-        stream: Any = None,
-    ) -> Any:
-        """The engine's stream itself, as uint32."""
-        return self._fill(WORDS, 0.0, 1.0, size, dtype, out, stream)
-
-    def random(
-        self,
-        size: Size | None = None,
-        dtype: DTypeLike | None = None,
-        out: Any = None,
-        *,
-        stream: Any = None,
-    ) -> Any:
-        """Uniform values in [0, 1): exactly those of ``np.random.Generator(bg).random``.
-
-        They are multiples of 2**-24 (float32, one word each) or 2**-53 (float64, two words).
-        """
-        return self._fill(RANDOM, 0.0, 1.0, size, dtype, out, stream)
-
-    def uniform(
-        self,
-        low: ArrayLike = 0.0,
-        high: ArrayLike = 1.0,
-        size: Size | None = None,
-        *,
-        dtype: DTypeLike | None = None,
-        out: Any = None,
-        stream: Any = None,
-    ) -> Any:
-        """Uniform values in [low, high): ``low + (high - low) * random()``.
-
-        A value that would round to `high` becomes `low`. Raises ValueError if high < low, and
-        OverflowError if the difference is not finite in the dtype.
-        """
-        return self._fill(UNIFORM, low, high, size, dtype, out, stream)
-
-    def standard_normal(
-        self,
-        size: Size | None = None,
-        dtype: DTypeLike | None = None,
-        out: Any = None,
-        *,
-        stream: Any = None,
-    ) -> Any:
-        """Normal values with mean 0 and deviation 1, by the inverse CDF.
-
-        A float32 takes one word and reaches ±6.3. A float64 takes two and reaches ±9.1.
-        """
-        return self._fill(NORMAL, 0.0, 1.0, size, dtype, out, stream)
-
-    def normal(
-        self,
-        loc: ArrayLike = 0.0,
-        scale: ArrayLike = 1.0,
-        size: Size | None = None,
-        *,
-        dtype: DTypeLike | None = None,
-        out: Any = None,
-        stream: Any = None,
-    ) -> Any:
-        """``loc + scale * standard_normal()``, rounded once. Raises ValueError if scale < 0."""
-        return self._fill(NORMAL, loc, scale, size, dtype, out, stream)
-
-    def lognormal(
-        self,
-        mean: ArrayLike = 0.0,
-        sigma: ArrayLike = 1.0,
-        size: Size | None = None,
-        *,
-        dtype: DTypeLike | None = None,
-        out: Any = None,
-        stream: Any = None,
-    ) -> Any:
-        """``exp(normal(mean, sigma))``. Raises ValueError if sigma < 0."""
-        return self._fill(LOGNORMAL, mean, sigma, size, dtype, out, stream)
 
 
 def default_rng(

@@ -1,11 +1,8 @@
 """Stream-ordered allocation on one GPU."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
-
-from numpy.typing import NDArray
 
 if TYPE_CHECKING:
     from ._devices import Gpu
@@ -43,16 +40,6 @@ class Memory:
             self._spares[bits].append(ptr)
         else:
             self._gpu._call("FreeAsync", ptr, stream)
-
-    @contextmanager
-    def staged(self, host: NDArray[Any], stream: int) -> Iterator[int]:
-        """The address of a copy of a contiguous array, for work queued inside the block."""
-        ptr = self.allocate(host.nbytes, stream)
-        try:
-            self._gpu._copy(ptr, host.ctypes.data, host.nbytes, stream)
-            yield ptr
-        finally:
-            self.free(ptr, host.nbytes, stream)
 
     def release(self) -> None:
         for spares in self._spares:

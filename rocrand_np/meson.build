@@ -1,8 +1,10 @@
 py.install_sources(
   '__init__.py', '__main__.py', 'py.typed',
-  '_bit_generator.pyi', '_dlpack.pyi', '_filler.pyi',
-  '_device_array.py', '_devices.py', '_engine_bases.py', '_engines.py', '_foreign.py',
-  '_generator.py', '_memory.py', '_runtime.py', '_state.py', '_streams.py',
+  '_bit_generator.pyi', '_dlpack.pyi', '_filler.pyi', '_operations.pyi',
+  '_continuous.py', '_counts.py', '_covariance.py', '_device_array.py', '_devices.py',
+  '_engine_bases.py', '_engines.py', '_foreign.py', '_generator.py', '_gpu_work.py',
+  '_indices.py', '_job.py', '_memory.py', '_multivariate.py', '_runtime.py', '_selection.py',
+  '_state.py', '_streams.py', '_tables.py',
   subdir: 'rocrand_np',
 )
 
@@ -15,10 +17,12 @@ numpy = declare_dependency(compile_args: [
   '-isystem', numpy_include.stdout().strip(), '-DNPY_NO_DEPRECATED_API=NPY_2_0_API_VERSION',
 ])
 
-foreach name : ['_bit_generator', '_broadcast', '_dlpack', '_filler']
+foreach name : ['_bit_generator', '_broadcast', '_distribution', '_dlpack', '_filler',
+                '_operations']
   py.extension_module(name, name + '.pyx',
     cython_args: ['-3', '--module-name', 'rocrand_np.' + name],
     override_options: ['cython_language=cpp'],
+    cpp_args: exact_math,
     dependencies: numpy,
     include_directories: headers,
     link_with: name == '_bit_generator' ? [cpu_library] : [],

@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+import pytest
 
 import rocrand_np as rr
 from rocrand_np import _bit_generator
+from rocrand_np._foreign import download, on_gpu, on_host
 
 TESTS = Path(__file__).parent
 ROOT = TESTS.parent
@@ -21,6 +23,7 @@ class Method:
     name: str
     dtype: type
     parameters: tuple = ()
+    own_words: int = 0  # if an element does not take its own size
 
     def __call__(self, generator, size=None, **options):
         method = getattr(generator, self.name)
@@ -31,7 +34,7 @@ class Method:
 
     @property
     def words(self):
-        return np.dtype(self.dtype).itemsize // 4
+        return self.own_words or np.dtype(self.dtype).itemsize // 4
 
 
 METHODS = [Method("words", np.uint32)] + [
@@ -64,6 +67,8 @@ def from_rocrand(engine, seed, *rest):
 
 
 def host(array):
+    if isinstance(array, View):
+        return download(on_gpu(array))
     return array.get() if isinstance(array, rr.DeviceArray) else array
 
 
@@ -82,6 +87,23 @@ class View:
         interface = base.__cuda_array_interface__
         data = (interface["data"][0] + start * base.dtype.itemsize, False)
         self.__cuda_array_interface__ = interface | {"data": data} | changes
+
+
+def to_gpu(array):
+    """A copy with the same strides."""
+    start, nbytes = on_host(array).span
+    memory = rr.DeviceArray(nbytes, np.uint8)
+    memory.device._copy(memory.ptr, start, nbytes, 0)
+    layout = {"shape": array.shape, "strides": array.strides, "typestr": array.dtype.str}
+    return View(memory, array.ctypes.data - start, **layout)
+
+
+@contextlib.contextmanager
+def refused(generator, error, match=None):
+    before = generator.bit_generator.state
+    with pytest.raises(error, match=match):
+        yield
+    assert generator.bit_generator.state == before
 
 
 @dataclass
@@ -108,18 +130,17 @@ def portable():
         _bit_generator.use_instruction_set(before)
 
 
-def scripted(first, second=0):
-    """A bit generator whose next two words are the ones given."""
-    # From x = (0, x1, 1, 0, 0), XORWOW's xorshift gives 0 and then a bijection of x1.
-    step, mask = 362437, 2**32 - 1
-    x1 = (second - first - step) & mask
-    for shift in (1, 2, 4, 8, 16):
-        x1 ^= x1 << shift & mask
-    for shift in (2, 4, 8, 16):
-        x1 ^= x1 >> shift
-    bit_generator = rr.XORWOW(0)
-    state = {"x": [0, x1, 1, 0, 0], "d": (first - step) & mask}
-    bit_generator.state = bit_generator.state | {"state": state}
+def scripted(*words):
+    """A bit generator whose next words, up to 624, are the ones given."""
+    key = np.ones(624, np.uint32)
+    key[: len(words)] = words
+    # Undo MT19937's tempering.
+    for shift, mask in [(-18, 2**32 - 1), (15, 0xEFC60000), (7, 0x9D2C5680), (-11, 2**32 - 1)]:
+        tempered = key
+        for _ in range(4):
+            key = tempered ^ (key << shift if shift > 0 else key >> -shift) & mask
+    bit_generator = rr.MT19937(0)
+    bit_generator.state = ("MT19937", key, 0)
     return bit_generator
 
 

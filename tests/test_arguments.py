@@ -1,10 +1,8 @@
 """Sizes, dtypes and outputs: the forms that work, and the errors for the rest."""
 
-import contextlib
-
 import numpy as np
 import pytest
-from helpers import FLOATS, View, assert_same_bits, host
+from helpers import FLOATS, View, assert_same_bits, host, refused
 
 import rocrand_np as rr
 
@@ -12,14 +10,6 @@ import rocrand_np as rr
 @pytest.fixture
 def generator(device):
     return rr.default_rng(1, device=device)
-
-
-@contextlib.contextmanager
-def refused(generator, error, match=None):
-    before = generator.bit_generator.state
-    with pytest.raises(error, match=match):
-        yield
-    assert generator.bit_generator.state == before
 
 
 @pytest.mark.parametrize(
@@ -50,7 +40,6 @@ def test_parameters_in_any_form(generator, loc):
         ("random", ((2**40, 2**40),)),
         ("random", (2**57,)),
         ("random", (3, np.int32)),
-        ("random", (3, np.float16)),
         ("random", (3, ">f8")),
         ("standard_normal", (3, "nonsense")),
         ("normal", (0, -1)),

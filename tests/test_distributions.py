@@ -1,11 +1,12 @@
-"""Accuracy, edges and goodness of fit."""
+"""The accuracy and the edges of uniforms, normals and log-normals."""
 
 import sys
 
 import mpmath as mp
 import numpy as np
 import pytest
-from helpers import FLOATS, METHODS, ROOT, assert_same_bits, host, run, scripted, with_bits
+from fit import FALSE_ALARM
+from helpers import FLOATS, ROOT, assert_same_bits, host, run, scripted, with_bits
 from scipy import special, stats
 
 import rocrand_np as rr
@@ -13,7 +14,6 @@ import rocrand_np as rr
 pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")  # from overflowing references
 each_float = pytest.mark.parametrize("dtype", FLOATS)
 QUANTILE_ERROR = {np.float32: 5e-7, np.float64: 2e-15}
-FALSE_ALARM = 1e-6  # for each fit
 
 
 def width(dtype):
@@ -103,37 +103,6 @@ def test_a_narrow_uniform_favours_no_value():
     counts = np.bincount(values.astype(int))
     assert len(counts) == 8
     assert stats.chisquare(counts).pvalue > FALSE_ALARM
-
-
-def fit(values, distribution):
-    """The chi-squared p-value over 100 equal bins, with the outer ones split into the tails."""
-    tails = np.array([1e-5, 1e-4, 1e-3])
-    edges = np.concatenate([[0], tails, np.arange(1, 100) / 100, 1 - tails[::-1], [1]])
-    counts = np.histogram(values, distribution.ppf(edges))[0]
-    return stats.chisquare(counts, np.diff(edges) * len(values)).pvalue
-
-
-EXPECTED = {
-    ("random", ()): stats.uniform(),
-    ("uniform", (-1.7, 3.1)): stats.uniform(-1.7 - 1e-7, 4.8 + 1e-7),
-    ("standard_normal", ()): stats.norm(),
-    ("normal", (0.3, 2.7)): stats.norm(0.3, 2.7),
-    ("lognormal", (0.1, 0.9)): stats.lognorm(0.9, scale=np.exp(0.1)),
-}
-
-
-@pytest.mark.parametrize(
-    "method", [x for x in METHODS if (x.name, x.parameters) in EXPECTED], ids=str
-)
-def test_goodness_of_fit(engine, method):
-    values = method(rr.Generator(engine(11)), 4_000_000)
-    assert fit(values, EXPECTED[method.name, method.parameters]) > FALSE_ALARM
-
-
-def test_the_fit_rejects_slightly_wrong_samplers():
-    values = rr.default_rng(11).standard_normal(4_000_000)
-    assert fit(values * 1.005, stats.norm()) < FALSE_ALARM
-    assert fit(values.clip(-3.7, 3.7), stats.norm()) < FALSE_ALARM
 
 
 @each_float

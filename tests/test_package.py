@@ -11,7 +11,7 @@ from helpers import ENGINES, FLOATS, ROOT, TESTS, run
 from numpy.random.bit_generator import ISeedSequence
 
 import rocrand_np as rr
-from rocrand_np import _bit_generator, _devices, _engines, _generator, _runtime
+from rocrand_np import _bit_generator, _devices, _engines, _generator, _runtime, _tables
 
 
 class Multiples(ISeedSequence):
@@ -45,6 +45,28 @@ def test_headers_give_the_same_bits_under_a_users_flags(tmp_path, compiler):
     assert [float.fromhex(x) for x in run(program).split()] == expected
 
 
+@pytest.mark.parametrize(
+    ("compiler", "fused", "switches"),
+    [
+        (
+            ["c++", "-O2", "-march=native", "-S"],
+            r"\bv?fn?m(?:add|sub)",
+            ["-ffp-contract=off", "-ffp-contract=fast"],
+        ),
+        (["nvcc", "-x", "cu", "-ptx"], r"\bfma\.", ["-fmad=false", "-fmad=true"]),
+    ],
+    ids=["c++", "nvcc"],
+)
+def test_a_compiler_finds_no_product_to_fuse(tmp_path, compiler, fused, switches):
+    if not shutil.which(compiler[0]):
+        pytest.skip(f"no {compiler[0]}")
+    source, code, counts = TESTS / "programs/every_distribution.cpp", tmp_path / "code", []
+    for switch in switches:
+        run(*compiler, "-std=c++17", switch, f"-I{rr.get_include()}", source, "-o", code)
+        counts.append(len(re.findall(fused, code.read_text())))
+    assert counts[0] == counts[1] > 1000
+
+
 def test_info_from_the_checkout():
     output = run(sys.executable, "-m", "rocrand_np", "info", cwd=ROOT)
     assert f"cpu: {_bit_generator.instruction_sets()[0]}" in output
@@ -73,7 +95,7 @@ def test_the_example_prices_its_option():
     assert abs(float(price) - 10.450584) < 4 * float(error) < 0.05
 
 
-@pytest.mark.parametrize("module", [_engines, _generator])
+@pytest.mark.parametrize("module", [_engines, _generator, _tables])
 def test_docstring_examples(module):
     runner = doctest.DocTestRunner()
     for name, item in vars(module).items():

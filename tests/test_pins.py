@@ -7,7 +7,8 @@ random() must never change.
 import hashlib
 import json
 
-import pytest
+import numpy as np
+from catalogue import ELEMENTWISE, ROWS, WEIGHTS
 from helpers import ENGINES, METHODS, ROCRAND_ENGINES, TESTS, Backend, from_rocrand, host
 
 import rocrand_np as rr
@@ -36,14 +37,32 @@ def test_output_is_unchanged(engine, backend):
     assert hashes(engine, backend) == json.loads(PINS.read_text())[engine.__name__]
 
 
-@pytest.mark.parametrize("name", [name for name in vars(rr.Generator) if name[0] != "_"])
-def test_every_method_is_covered(name):
-    others = {"bit_generator", "device", "threads", "spawn"}
-    assert name in others | {method.name for method in METHODS}
+def method_hashes(backend):
+    def rng():
+        return backend(rr.Philox4x32_10(2027))
+
+    found = {str(method): digest(method(rng(), 20_003)) for method in ELEMENTWISE + ROWS}
+    ramp = np.arange(1, 20_001)
+    others = {
+        "poisson(array)": rng().poisson(ramp / 500),
+        "binomial(array)": rng().binomial(ramp, 0.002),
+        "hypergeometric(array)": rng().hypergeometric(ramp, 100, ramp % 100),
+        "choice": rng().choice(1000, 5000, p=WEIGHTS / WEIGHTS.sum()),
+        "choice(replace=False)": rng().choice(10**6, 5000, False),
+        "choice(replace=False,p)": rng().choice(1000, 500, False, WEIGHTS / WEIGHTS.sum()),
+        "permutation": rng().permutation(ramp),
+        "permuted": rng().permuted(ramp.reshape(40, 500), axis=0),
+    }
+    return found | {name: digest(values) for name, values in others.items()}
+
+
+def test_methods_are_unchanged(backend):
+    assert method_hashes(backend) == json.loads(PINS.read_text())["methods"]
 
 
 if __name__ == "__main__":
     pins = json.loads(PINS.read_text())
     for engine in ENGINES:
         pins[engine.__name__] = hashes(engine, Backend("cpu")) | pins.get(engine.__name__, {})
+    pins["methods"] = method_hashes(Backend("cpu")) | pins.get("methods", {})
     PINS.write_text(json.dumps(pins, indent=1) + "\n")

@@ -13,7 +13,7 @@ import rocrand_np as rr
 from rocrand_np import _devices, _runtime
 
 STANDIN = TESTS / "standin"
-LIBRARY = ROOT / "src/gpu/library.hip"
+SOURCES = sorted((ROOT / "src/gpu").glob("*.hip"))
 needs_hip_python = pytest.mark.skipif(not importlib.util.find_spec("hip"), reason="no hip-python")
 
 
@@ -35,11 +35,11 @@ def run_gpu_tests(runtime, library):
 
 @needs_hip_python
 def test_kernels_and_runtime_on_the_host(runtime):
-    compiler = ["c++", "-std=c++17", "-O2", "-fPIC", "-shared", "-Wall", "-Wextra", "-Werror"]
+    compiler = ["c++", "-std=c++17", "-O1", "-fPIC", "-shared", "-Wall", "-Wextra", "-Werror"]
     run(*compiler, STANDIN / "host_runtime.cpp", "-o", runtime)
     library = runtime.with_name("kernels.so")
     headers = [f"-I{STANDIN}", f"-I{rr.get_include()}"]
-    run(*compiler, *headers, "-x", "c++", LIBRARY, "-x", "none", runtime, "-o", library)
+    run(*compiler, *headers, "-x", "c++", *SOURCES, "-x", "none", runtime, "-o", library)
     run_gpu_tests(runtime, library)
 
 
@@ -60,11 +60,14 @@ def test_no_kernel_spills_on_gfx90a(tmp_path):
         "-ffp-contract=off",
         "--offload-arch=gfx90a",
         "--cuda-device-only",
+        "-mllvm",
+        "-disable-machine-licm",
     ]
-    assembly = tmp_path / "library.s"
-    command = ["hipcc", *flags, f"-I{rr.get_include()}", "-S", LIBRARY, "-o", assembly]
-    run(*command, env=os.environ | {"HIP_PLATFORM": "amd"})
-    text = assembly.read_text()
+    assembly, text = tmp_path / "library.s", ""
+    for source in SOURCES:
+        command = ["hipcc", *flags, f"-I{rr.get_include()}", "-S", source, "-o", assembly]
+        run(*command, env=os.environ | {"HIP_PLATFORM": "amd"})
+        text += assembly.read_text()
     kernels = text.count(".wavefront_size: 64")
     assert kernels >= 9 * len(ENGINES)
     for measure in ("vgpr_spill_count", "sgpr_spill_count", "private_segment_fixed_size"):

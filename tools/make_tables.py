@@ -54,6 +54,30 @@ def exp_terms(terms: int) -> list[mp.mpf]:
     return fit(lambda r: mp.hyp1f1(1, 2, r), -reach, reach, terms)
 
 
+def log_terms(terms: int) -> list[mp.mpf]:
+    """Coefficients of (ln(1 + f) - f) / f^2."""
+    return fit(lambda f: -mp.hyp2f1(1, 2, 3, -f) / 2, mp.sqrt(0.5) - 1, mp.sqrt(2) - 1, terms)
+
+
+def cot_terms(terms: int) -> list[mp.mpf]:
+    """Coefficients of s cot(pi s) / (1/4 - s^2), in s^2."""
+
+    def ratio(square: mp.mpf) -> mp.mpf:
+        s = mp.sqrt(abs(square))
+        return mp.sincpi(0.5 - s) / mp.sincpi(s) / (0.5 + s)
+
+    return fit(ratio, mp.mpf(0), mp.mpf(0.25), terms)
+
+
+def atan_terms(terms: int) -> list[mp.mpf]:
+    """Coefficients of atan(t) / t, in t^2."""
+    return fit(lambda square: mp.hyp2f1(0.5, 1, 1.5, -square), mp.mpf(0), mp.mpf(1), terms)
+
+
+def stirling_error(n: int) -> mp.mpf:
+    return mp.loggamma(n) - (n - 0.5) * mp.log(n) + n - mp.log(2 * mp.pi) / 2
+
+
 def literals(values: Iterable[mp.mpf], ctype: str) -> str:
     with mp.workprec(PRECISION[ctype]):
         texts = [float(+value).hex() for value in values]
@@ -71,6 +95,15 @@ def table(comment: str, name: str, ctype: str, rows: Sequence[list[mp.mpf]], wid
         f"RR_INLINE const Row<{ctype}, {width}>* {name}() {{\n"
         f"  static constexpr Row<{ctype}, {width}> rows[{len(rows)}] = {{\n{body}  }};\n"
         "  return rows;\n}\n"
+    )
+
+
+def numbers(comment: str, name: str, values: Sequence[mp.mpf]) -> str:
+    body = "".join(f"    {literals([value], 'double')},\n" for value in values)
+    return (
+        f"// {comment}\nconstexpr int {name}_rows = {len(values)};\n"
+        f"RR_INLINE const double* {name}() {{\n"
+        f"  static constexpr double rows[{len(values)}] = {{\n{body}  }};\n  return rows;\n}}\n"
     )
 
 
@@ -103,11 +136,24 @@ def main(folder: Path) -> None:
             table(about_nodes, "normal_nodes", "double", nodes, 2),
         )
     )
-    (folder / "exp.h").write_text(
+    (folder / "functions.h").write_text(
         header(
             "// (exp(r) - 1) / r for |r| <= ln(2) / 2, lowest power first.\n"
             + polynomial("exp_terms", "float", exp_terms(5)),
             polynomial("exp_terms", "double", exp_terms(11)),
+            "// (ln(1 + f) - f) / f^2 for 1 + f between the square roots of 1/2 and 2.\n"
+            + polynomial("log_terms", "float", log_terms(8)),
+            polynomial("log_terms", "double", log_terms(20)),
+            "// s cot(pi s) / (1/4 - s^2) for |s| <= 1/2, in s^2.\n"
+            + polynomial("cot_terms", "float", cot_terms(7)),
+            polynomial("cot_terms", "double", cot_terms(15)),
+            "// atan(t) / t for |t| <= 1, in t^2.\n"
+            + polynomial("atan_terms", "double", atan_terms(21)),
+            numbers(
+                "ln k! less Stirling's formula for the gamma function at k + 1.",
+                "stirling_errors",
+                [stirling_error(k + 1) for k in range(16)],
+            ),
         )
     )
 

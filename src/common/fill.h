@@ -4,39 +4,71 @@
 #include <rocrand_np/distributions.h>
 #include <rocrand_np/engines.h>
 
+#include "operands.h"
+
 namespace rocrand_np {
 
-// A float32 entry is followed by its float64 twin.
-using Distributions = List<Words, Random<float>, Random<double>, Uniform<float>, Uniform<double>,
-                           Normal<float>, Normal<double>, LogNormal<float>, LogNormal<double>>;
-enum DistributionId { kWords = 0, kRandom = 1, kUniform = 3, kNormal = 5, kLogNormal = 7 };
-
-// Few enough for a GPU to unroll. The bindings merge axes, and flatten what still has more.
-constexpr int kMaxAxes = 6;
-
-// Where each element finds its two parameters. Axes run from the fastest to the slowest.
-struct Broadcast {
-  const void* data[2];  // of the output's type
-  int axes;             // at least 1
-  struct Axis {
-    uint64_t length;
-    uint64_t stride[2];  // in elements
-  } axis[kMaxAxes];
-};
+// Words must come first. Entries with one name are that distribution's dtypes. Where there is no
+// float32 one, the float64 values are rounded.
+using Distributions =
+    List<Words, HalfRandom, Random<float>, Random<double>, HalfUniform, Uniform<float>,
+         Uniform<double>, HalfNormal, Normal<float>, Normal<double>, LogNormal<float>,
+         LogNormal<double>, Exponential<float>, Exponential<double>, Rayleigh<float>,
+         Rayleigh<double>, Weibull<float>, Weibull<double>, Pareto<float>, Pareto<double>,
+         Power<float>, Power<double>, Gumbel<float>, Gumbel<double>, Laplace<float>,
+         Laplace<double>, Logistic<float>, Logistic<double>, Cauchy<float>, Cauchy<double>,
+         Triangular<float>, Triangular<double>, Gamma, LogGamma, ChiSquare, StudentT, Beta, FisherF,
+         NoncentralChiSquare, NoncentralF, Wald, VonMises, TruncatedNormal, Integers, WideIntegers,
+         Alias, Cdf, Poisson, Binomial, Hypergeometric, NegativeBinomial, Geometric, LogSeries,
+         Zipf, Multinomial, MultivariateHypergeometric>;
 
 struct Fill {
   int distribution;  // an index into Distributions
+  int item_bytes;    // of the output, which may be narrower than the values
   void* out;
-  uint64_t count;
-  double scalars[2];        // the parameters, unless...
-  const Broadcast* arrays;  // ...this is set
+  uint64_t count;    // of elements...
+  uint64_t columns;  // ...each of which is this many values
+  uint64_t largest;  // see Rules
+  bool is_signed;
+  uint64_t scalars[kMaxOperands];  // the bits of doubles or int64s
+  const Operands* arrays;          // null if every parameter is a scalar
+  uint32_t* scratch;               // device memory, if rr_gpu_scratch_words asks for any
 };
+
+// A parameter in D's own form, from the bits of a double or an int64.
+template <class D, class Real = typename D::Real>
+RR_INLINE Real as_parameter(uint64_t bits) {
+  return static_cast<Real>(bit_cast<double>(bits));
+}
+
+template <class D>
+RR_INLINE typename D::Parameters as_parameters(const uint64_t* bits) {
+  typename D::Parameters p{};
+  RR_UNROLL
+  for (int k = 0; k < p.size; ++k) p[k] = as_parameter<D>(bits[k]);
+  return p;
+}
 
 // Whether D::Fast applies: the parameters are scalars, and ones that it can take.
 template <class D>
 bool takes_fast_path(const Fill& fill) {
-  using T = typename D::Type;
-  return !fill.arrays && D::is_fast(T(fill.scalars[0]), T(fill.scalars[1]));
+  return !fill.arrays && D::is_fast(as_parameters<D>(fill.scalars));
+}
+
+// Stores a value as item `index` of an output that is `bytes` wide.
+template <class T>
+RR_INLINE void put_item(void* out, uint64_t index, int bytes, T value) {
+  if (bytes == sizeof value) {
+    static_cast<T*>(out)[index] = value;
+  } else if constexpr (T(0.5) != 0) {
+    static_cast<float*>(out)[index] = static_cast<float>(value);
+  } else if (bytes == 4) {
+    static_cast<uint32_t*>(out)[index] = static_cast<uint32_t>(value);
+  } else if (bytes == 2) {
+    static_cast<uint16_t*>(out)[index] = static_cast<uint16_t>(value);
+  } else {
+    static_cast<uint8_t*>(out)[index] = static_cast<uint8_t>(value);
+  }
 }
 
 template <class T>
@@ -47,7 +79,7 @@ struct Tag {
 // Calls f(Tag<Item>{}) for the item at `index`.
 template <class... Items, class F>
 void visit(List<Items...>, int index, F&& f) {
-  ((index-- == 0 ? f(Tag<Items>{}) : void()), ...);
+  (void)((index-- == 0 && (f(Tag<Items>{}), true)) || ...);
 }
 
 }  // namespace rocrand_np

@@ -4,90 +4,74 @@
 #include <system_error>
 
 #include "instruction_sets.h"
+#include "parameters.h"
 
 namespace rocrand_np::cpu {
 namespace {
 
-// The parameters of a run of elements, side by side as a TransformKernel wants them.
-template <class T>
-struct Parameters {
-  static constexpr size_t kCapacity = kMaxTransformWords * sizeof(uint32_t) / sizeof(T);
-  alignas(64) T values[2][kCapacity + 64 / sizeof(T)];
+// Turns words into a fill's elements.
+class Converter {
+ public:
+  Converter(const Fill& fill, const DistributionInfo& info, uint64_t count)
+      : fill_(fill),
+        info_(info),
+        fast_(info.takes_fast_path(fill)),
+        parameters_(fill, info.drawing_parameters, fill.arrays ? count : 0) {}
 
-  void gather(const Fill& fill, uint64_t first, size_t count) {
-    for (int k = 0; k < 2; ++k) {
-      if (fill.arrays) {
-        gather_array(*fill.arrays, k, first, count);
-      } else {
-        std::fill_n(values[k], count, T(fill.scalars[k]));
-      }
-      std::fill_n(values[k] + count, 64 / sizeof(T), T{});
-    }
+  void operator()(const uint32_t* words, void* values, uint64_t first, size_t count) {
+    if (fill_.arrays) parameters_.gather(first, count);
+    kernels().transform[fill_.distribution]({words, values, count, parameters_.columns,
+                                             !fill_.arrays, fast_, fill_.item_bytes,
+                                             fill_.columns});
   }
 
  private:
-  void gather_array(const Broadcast& arrays, int k, uint64_t first, size_t count) {
-    const T* data = static_cast<const T*>(arrays.data[k]);
-    uint64_t index[kMaxAxes], at = 0;
-    for (int i = 0; i < arrays.axes; first /= arrays.axis[i++].length) {
-      index[i] = first % arrays.axis[i].length;
-      at += index[i] * arrays.axis[i].stride[k];
-    }
-    for (T *to = values[k], *end = to + count; to != end;) {
-      const uint64_t stride = arrays.axis[0].stride[k];
-      uint64_t moved = std::min<uint64_t>(end - to, arrays.axis[0].length - index[0]);
-      for (uint64_t i = 0; i < moved; ++i) *to++ = data[at + i * stride];
-      for (int i = 0; i < arrays.axes; ++i, moved = 1) {
-        const Broadcast::Axis& axis = arrays.axis[i];
-        at += moved * axis.stride[k];
-        if ((index[i] += moved) < axis.length) break;
-        at -= axis.length * axis.stride[k];
-        index[i] = 0;
-      }
-    }
-  }
+  const Fill& fill_;
+  const DistributionInfo& info_;
+  const bool fast_;
+  ParameterBuffer parameters_;
 };
 
-template <class D, class T = typename D::Type>
-Fault check_all(const Fill& fill) {
-  if (!fill.arrays) return D::check(T(fill.scalars[0]), T(fill.scalars[1]));
-  Parameters<T> parameters;
-  for (uint64_t first = 0; first < fill.count; first += parameters.kCapacity) {
-    const size_t count = std::min<uint64_t>(parameters.kCapacity, fill.count - first);
-    parameters.gather(fill, first, count);
-    for (size_t i = 0; i < count; ++i) {
-      const Fault fault = D::check(parameters.values[0][i], parameters.values[1][i]);
-      if (fault != Fault::none) return fault;
-    }
-  }
-  return Fault::none;
-}
-
-// One thread's work. Depends on the distribution only through its type of value.
-template <class T>
-void fill_range(WordStream& stream, const Fill& fill, bool fast, uint64_t first, uint64_t count) {
-  TransformKernel* const transform = kernels().transform[fill.distribution];
-  const T scalars[] = {T(fill.scalars[0]), T(fill.scalars[1])};
-  Parameters<T> parameters;
-
-  T* const out = static_cast<T*>(fill.out);
-  T* done = out + first;
-  uint32_t* made = reinterpret_cast<uint32_t*>(done);
-  uint32_t* const end = reinterpret_cast<uint32_t*>(done + count);
+// For values as wide as their words, which the engine writes where the values will stand.
+void fill_in_place(WordStream& stream, const Fill& fill, const DistributionInfo& info,
+                   uint64_t first, uint64_t count) {
+  Converter convert(fill, info, count);
+  uint32_t* const out = static_cast<uint32_t*>(fill.out);
+  uint32_t *done = out + first * info.words, *made = done;
+  uint32_t* const end = done + count * info.words;
+  const int shift = info.words / 2;
   while (made != end) {
     made += stream.read_some(made, end - made);
     // Stopping at a cache line leaves the next transform aligned, and never splits a value.
-    const uintptr_t stop = reinterpret_cast<uintptr_t>(made) & ~uintptr_t(made == end ? 0 : 63);
-    if (stop <= reinterpret_cast<uintptr_t>(done) || fill.distribution == kWords) continue;
-    const size_t ready = reinterpret_cast<T*>(stop) - done;
-    if (fast) {
-      transform(done, ready, scalars, scalars + 1, true);
-    } else {
-      parameters.gather(fill, done - out, ready);
-      transform(done, ready, parameters.values[0], parameters.values[1], false);
-    }
-    done += ready;
+    uint32_t* const stop = made - (made == end ? 0 : reinterpret_cast<uintptr_t>(made) % 64 / 4);
+    if (stop <= done || fill.distribution == 0) continue;
+    convert(done, done, (done - out) >> shift, (stop - done) >> shift);
+    done = stop;
   }
+}
+
+void fill_through_buffer(WordStream& stream, const Fill& fill, const DistributionInfo& info,
+                         uint64_t first, uint64_t count) {
+  Converter convert(fill, info, count);
+  alignas(64) uint32_t words[kTileWords], values[kTileWords];
+  const size_t most = kTileWords / info.words / 16 * 16;
+  for (const uint64_t end = first + count; first < end; first += count) {
+    count = std::min<uint64_t>(end - first, most);
+    for (size_t made = 0, wanted = count * info.words; made < wanted;)
+      made += stream.read_some(words + made, wanted - made);
+    void* const out = static_cast<char*>(fill.out) + first * fill.columns * fill.item_bytes;
+    const bool direct = info.has_rows || info.lane_bytes == fill.item_bytes;
+    convert(words, direct ? out : values, first, count);
+    if (!direct) kernels().narrow(values, info.kind, info.lane_bytes, out, fill.item_bytes, count);
+  }
+}
+
+// One thread's work.
+void fill_range(WordStream& stream, const Fill& fill, uint64_t first, uint64_t count) {
+  const DistributionInfo& info = *distribution_info(fill.distribution);
+  const bool in_place =
+      !info.has_rows && 4 * info.words == fill.item_bytes && info.lane_bytes == fill.item_bytes;
+  (in_place ? fill_in_place : fill_through_buffer)(stream, fill, info, first, count);
 }
 
 // Runs `work` on up to `threads` threads, this one included. None outlives the call, so a fork
@@ -104,19 +88,40 @@ void run_on_threads(uint64_t threads, Work work) {
   for (std::future<void>& helper : helpers) helper.get();
 }
 
-template <class T>
-void fill_shared(WordStream& stream, const Fill& fill, bool fast, uint64_t first, uint64_t count,
-                 uint64_t threads) {
-  constexpr uint64_t words = sizeof(T) / sizeof(uint32_t);
+}  // namespace
+
+int check_parameters(const Fill& fill) {
+  const DistributionInfo& info = *distribution_info(fill.distribution);
+  Rules rules{fill.largest, fill.is_signed};
+  if (!fill.arrays) return info.check_scalars(rules, fill.scalars), rules.broken;
+  ParameterBuffer parameters(fill, info.parameters, fill.count);
+  int broken = Rules::none;
+  for (uint64_t first = 0; first < fill.count; first += parameters.capacity()) {
+    const size_t count = std::min<uint64_t>(parameters.capacity(), fill.count - first);
+    parameters.gather(first, count);
+    broken = std::min(broken, info.check(rules, parameters.columns, count));
+  }
+  return broken;
+}
+
+Rules describe_rule(const Fill& fill, int number) {
+  Rules rules{fill.largest, fill.is_signed, number};
+  distribution_info(fill.distribution)->check_scalars(rules, fill.scalars);
+  return rules;
+}
+
+void fill(WordStream& stream, const Fill& fill, uint64_t first, uint64_t count, uint64_t threads) {
+  const uint64_t words = distribution_info(fill.distribution)->words;
   const uint64_t jump_words = stream.engine()->jump_words;
-  threads = std::min(threads, count * words / std::max(kWordsPerThread, 2 * jump_words));
-  if (threads < 2) return fill_range<T>(stream, fill, fast, first, count);
+  threads =
+      std::min(threads, count * words * fill.columns / std::max(kWordsPerThread, 2 * jump_words));
+  if (threads < 2) return fill_range(stream, fill, first, count);
 
   // Several chunks for each thread even out slow cores, where jumps are cheap. Large ones keep two
   // threads from faulting on the same huge page.
   const uint64_t share =
       jump_words ? (count - 1) / threads + 1 : std::min<uint64_t>(count / (4 * threads), 1 << 20);
-  const uint64_t chunk = (share - 1) / kTileWords * kTileWords + kTileWords;
+  const uint64_t chunk = share / kTileWords * kTileWords + kTileWords;
   uint32_t start[kMaxStateWords], end[kMaxStateWords];
   stream.get_state(start);
   std::atomic<uint64_t> taken{0};
@@ -125,27 +130,11 @@ void fill_shared(WordStream& stream, const Fill& fill, bool fast, uint64_t first
     for (uint64_t at; (at = taken.fetch_add(chunk)) < count;) {
       own.set_state(start);
       own.skip(at * words);
-      fill_range<T>(own, fill, fast, first + at, std::min(chunk, count - at));
+      fill_range(own, fill, first + at, std::min(chunk, count - at));
       if (count - at <= chunk) own.get_state(end);
     }
   });
   stream.set_state(end);
-}
-
-}  // namespace
-
-Fault check_parameters(const Fill& fill) {
-  Fault fault = Fault::none;
-  visit(Distributions{}, fill.distribution,
-        [&](auto d) { fault = check_all<typename decltype(d)::type>(fill); });
-  return fault;
-}
-
-void fill(WordStream& stream, const Fill& fill, uint64_t first, uint64_t count, int threads) {
-  visit(Distributions{}, fill.distribution, [&](auto d) {
-    using D = typename decltype(d)::type;
-    fill_shared<typename D::Type>(stream, fill, takes_fast_path<D>(fill), first, count, threads);
-  });
 }
 
 }  // namespace rocrand_np::cpu

@@ -1,6 +1,7 @@
 // Bulk fills on the CPU.
 #pragma once
 
+#include "distribution_info.h"
 #include "word_stream.h"
 
 namespace rocrand_np::cpu {
@@ -8,10 +9,13 @@ namespace rocrand_np::cpu {
 // Below this many words for each thread, starting one costs more than it saves.
 constexpr uint64_t kWordsPerThread = 1 << 18;
 
-// The first fault among the parameters of the fill's elements. `out` is not used.
-Fault check_parameters(const Fill& fill);
+// The first rule that the parameters of any element break, or Rules::none. `out` is not used.
+int check_parameters(const Fill& fill);
+
+// The result has that rule's message and kind.
+Rules describe_rule(const Fill& fill, int number);
 
 // Writes `count` of the fill's elements from number `first`, and moves the stream past their words.
-void fill(WordStream& stream, const Fill& fill, uint64_t first, uint64_t count, int threads);
+void fill(WordStream& stream, const Fill& fill, uint64_t first, uint64_t count, uint64_t threads);
 
 }  // namespace rocrand_np::cpu

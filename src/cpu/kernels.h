@@ -5,7 +5,7 @@
 // distribution, not for each pair.
 #pragma once
 
-#include "../common/fill.h"
+#include "../common/operations.h"
 
 namespace rocrand_np::cpu {
 
@@ -22,13 +22,26 @@ constexpr int kLaneBits = 6;
 // prefetched.
 using TileKernel = void(void* state, const void* lane_jumps, uint32_t* out, const uint32_t* next);
 
-// Turns the words at `data` into `count` values. `a` and `b` point to the parameters: one each if
-// `scalars`, and otherwise `count` each, followed by 64 readable bytes.
-using TransformKernel = void(void* data, size_t count, const void* a, const void* b, bool scalars);
+// How far past their count the parameters of a Transform must be readable, and valid.
+constexpr size_t kVectorSlack = 64;
+
+// Turns words into `count` elements, which may replace them if they take as much room.
+struct Transform {
+  const uint32_t* words;
+  void* values;  // as wide as the distribution's lanes, or for rows as `item_bytes`
+  size_t count;
+  const void* const* parameters;  // a column of each
+  bool scalars, fast;             // whether each column is constant, and D::Fast applies
+  int item_bytes;
+  uint64_t columns;
+};
 
 struct Kernels {
   TileKernel* tile[Engines::size];
-  TransformKernel* transform[Distributions::size];
+  void (*transform[Distributions::size])(Transform);
+  void (*narrow)(const void* from, char kind, int from_bytes, void* to, int bytes, size_t count);
+  void (*normalize)(Normalize);
+  void (*correlate)(Correlate);
 };
 
 extern const Kernels kernels_avx512, kernels_avx2, kernels_baseline;

@@ -2,27 +2,33 @@ cpp = meson.get_compiler('cpp')
 
 instruction_sets = {'baseline': []}
 if host_machine.cpu_family() == 'x86_64'
+  # GCC may copy a vector in halves, which stalls the load that follows.
   instruction_sets += {
-    'avx2': ['-mavx2', '-mfma', '-mtune=haswell'],
+    'avx2': ['-mavx2', '-mfma', '-mtune=haswell']
+      + cpp.get_supported_arguments('-mmove-max=256', '-mstore-max=256'),
     'avx512': ['-mavx512f', '-mavx512dq', '-mavx512vl', '-mfma', '-mtune=icelake-server',
-               '-mprefer-vector-width=512'],
+               '-mprefer-vector-width=512']
+      + cpp.get_supported_arguments('-mmove-max=512', '-mstore-max=512'),
   }
 endif
 
 # GCC interleaves independent vectors only when asked to schedule before it allocates registers.
 scheduling = cpp.get_id() == 'gcc' ? ['-fschedule-insns', '-fsched-pressure'] : []
 
+exact_math = ['-ffp-contract=off', '-fno-math-errno']
+
 kernels = []
 foreach name, flags : instruction_sets
   kernels += static_library('kernels_' + name, 'kernels.cpp',
-    cpp_args: flags + scheduling + ['-ffp-contract=off', '-DRR_KERNELS=kernels_' + name],
+    cpp_args: flags + scheduling + exact_math + ['-DRR_KERNELS=kernels_' + name],
     include_directories: headers,
     gnu_symbol_visibility: 'hidden',
   )
 endforeach
 
-cpu_library = static_library('cpu', 'engine_info.cpp', 'fill.cpp', 'word_stream.cpp',
-  cpp_args: '-ffp-contract=off',
+cpu_library = static_library('cpu',
+  'distribution_info.cpp', 'engine_info.cpp', 'fill.cpp', 'operations.cpp', 'word_stream.cpp',
+  cpp_args: exact_math,
   dependencies: dependency('threads'),
   include_directories: headers,
   link_with: kernels,

@@ -2,7 +2,7 @@
 // vectors. Intrinsics appear only here, for what those cannot say well.
 #pragma once
 
-#include <rocrand_np/lanes.h>
+#include <rocrand_np/math/arithmetic.h>
 
 #include <utility>
 
@@ -114,19 +114,36 @@ RR_INLINE void store_groups(uint32_t* to, int stride, Vector<uint32_t> v) {
 }
 
 // The 64-bit products of the even lanes.
-RR_INLINE Vector<uint32_t> multiply_even(Vector<uint32_t> a, uint32_t b) {
+RR_INLINE Vector<uint32_t> multiply_even(Vector<uint32_t> a, Vector<uint32_t> b) {
 #if defined(__AVX512F__)
-  return (Vector<uint32_t>)_mm512_mul_epu32((__m512i)a, _mm512_set1_epi32(b));
+  return (Vector<uint32_t>)_mm512_mul_epu32((__m512i)a, (__m512i)b);
 #elif defined(__AVX2__)
-  return (Vector<uint32_t>)_mm256_mul_epu32((__m256i)a, _mm256_set1_epi32(b));
+  return (Vector<uint32_t>)_mm256_mul_epu32((__m256i)a, (__m256i)b);
 #elif defined(__x86_64__)
-  return (Vector<uint32_t>)_mm_mul_epu32((__m128i)a, _mm_set1_epi32(b));
+  return (Vector<uint32_t>)_mm_mul_epu32((__m128i)a, (__m128i)b);
 #elif defined(__aarch64__)
-  return (Vector<uint32_t>)vmull_n_u32(vmovn_u64((uint64x2_t)a), b);
+  return (Vector<uint32_t>)vmull_u32(vmovn_u64((uint64x2_t)a), vmovn_u64((uint64x2_t)b));
 #else
-  return (Vector<uint32_t>)(((Vector<uint64_t>)a & 0xffffffffu) * b);
+  return (Vector<uint32_t>)(((Vector<uint64_t>)a & 0xffffffffu) *
+                            ((Vector<uint64_t>)b & 0xffffffffu));
 #endif
 }
+
+// Lanes for code that is mostly wide multiplies. Those read the even lanes only, and leaving the
+// others idle is cheaper than merging them in.
+struct EvenLanes {
+  using U32 = Vector<uint32_t>;
+  static RR_INLINE void multiply_wide(U32 a, uint32_t b, U32& high, U32& low) {
+    low = multiply_even(a, splat<U32>(b));
+    high = shuffle<swap_pairs>(low, low);
+  }
+
+  // The even rows of transpose(x).
+  static RR_INLINE Array<U32, 2> rows(const Array<U32, 4>& x) {
+    const U32 a = shuffle<unzip<0>>(x[0], x[1]), b = shuffle<unzip<0>>(x[2], x[3]);
+    return {{shuffle<unzip<0>>(a, b), shuffle<unzip<1>>(a, b)}};
+  }
+};
 
 struct Simd : PlainOperations {
   using U32 = Vector<uint32_t>;
@@ -167,15 +184,97 @@ struct Simd : PlainOperations {
     return to_real((I32)(~bits & mask));
   }
 
+  static RR_INLINE U64 to_integer(F64 x) { return (U64) __builtin_convertvector(x, I64); }
+
+  static RR_INLINE F32 abs(F32 x) { return (F32)((U32)x & ~0u >> 1); }
   static RR_INLINE F64 abs(F64 x) { return (F64)((U64)x & ~uint64_t{0} >> 1); }
+
+  template <class F>
+  static RR_INLINE F sqrt(F x) {
+    constexpr bool single = sizeof x[0] == 4;
+#if defined(__AVX512F__)
+    if constexpr (single) return _mm512_sqrt_ps(x);
+    if constexpr (!single) return _mm512_sqrt_pd(x);
+#elif defined(__AVX2__)
+    if constexpr (single) return _mm256_sqrt_ps(x);
+    if constexpr (!single) return _mm256_sqrt_pd(x);
+#else
+    for (int i = 0; i < (single ? 4 : 2); ++i) x[i] = Scalar::sqrt(x[i]);
+    return x;
+#endif
+  }
+  static RR_INLINE F64 floor(F64 x) {
+#if defined(__AVX512F__)
+    return _mm512_floor_pd(x);
+#elif defined(__AVX2__)
+    return _mm256_floor_pd(x);
+#else
+    return F64{Scalar::floor(x[0]), Scalar::floor(x[1])};
+#endif
+  }
+
+  static RR_INLINE bool any(I64 mask) {
+#if defined(__AVX512F__)
+    return _mm512_movepi64_mask((__m512i)mask);
+#elif defined(__AVX2__)
+    return _mm256_movemask_pd((__m256d)mask);
+#else
+    return mask[0] | mask[1];
+#endif
+  }
+  static RR_INLINE bool rarely(I64 mask) { return any(mask); }
+
+  using LowWords = EvenLanes;
+  static RR_INLINE U32 low_word(U64 x) { return (U32)x; }
+  static RR_INLINE U64 join(U32 high, U32 low) {
+    return (U64)high << 32 | ((U64)low & 0xffffffffu);
+  }
+  static RR_INLINE U64 multiply_low_words(U64 a, U64 b) {
+    return (U64)multiply_even((U32)a, (U32)b);
+  }
+
+  static RR_INLINE F64 gather(const double* table, U64 index) {
+    F64 x;
+    RR_UNROLL
+    for (int i = 0; i < kLanes / 2; ++i) x[i] = table[index[i]];
+    return x;
+  }
+
+  // Gather instructions are slow on most processors, so rows are loaded one by one and transposed.
+  // These two take the offset of each lane's row, in elements.
+  static RR_INLINE Array<F32, 6> load_rows(const Row<float, 8>* table, const uint32_t* offsets) {
+    Array<U32, 4> halves[2];
+    RR_UNROLL
+    for (int i = 0; i < 8; ++i) {
+      halves[i % 2][i / 2] = load_groups([&](int group) {
+        return reinterpret_cast<const float*>(table) + offsets[4 * group + i / 2] + i % 2 * 4;
+      });
+    }
+    const Array<U32, 4> c = transpose(halves[0]), d = transpose(halves[1]);
+    return {{(F32)c[0], (F32)c[1], (F32)c[2], (F32)c[3], (F32)d[0], (F32)d[1]}};
+  }
+  static RR_INLINE Array<F64, 2> load_rows(const Row<double, 2>* table, const uint64_t* offsets) {
+    const auto* rows = reinterpret_cast<const double*>(table);
+    const U32 even = load_groups([&](int group) { return rows + offsets[2 * group]; });
+    const U32 odd = load_groups([&](int group) { return rows + offsets[2 * group + 1]; });
+    return {{(F64)shuffle<zip<2, 0>>(even, odd), (F64)shuffle<zip<2, 1>>(even, odd)}};
+  }
+
+  template <class T, int Width, class U>
+  static RR_INLINE auto look_up(const Row<T, Width>* table, U index) {
+    alignas(U) Bits<Scalar, T> offsets[sizeof index / sizeof(T)];
+    store(offsets, index * Width);
+    asm("" : "+m"(offsets));  // loads are cheaper than extracting each lane
+    return load_rows(table, offsets);
+  }
 
   template <int N>
   static RR_INLINE void dot_wide(const U32* a, const uint32_t* b, U32& high, U32& low) {
     U64 first{}, second{};
     RR_UNROLL
     for (int i = 0; i < N; ++i) {
-      first += (U64)multiply_even(shuffle<zip<1, 0>>(a[i], a[i]), b[i]);
-      second += (U64)multiply_even(shuffle<zip<1, 1>>(a[i], a[i]), b[i]);
+      first += (U64)multiply_even(shuffle<zip<1, 0>>(a[i], a[i]), splat<U32>(b[i]));
+      second += (U64)multiply_even(shuffle<zip<1, 1>>(a[i], a[i]), splat<U32>(b[i]));
     }
     high = shuffle<unzip<1>>((U32)first, (U32)second);
     low = shuffle<unzip<0>>((U32)first, (U32)second);
@@ -198,20 +297,17 @@ struct Simd : PlainOperations {
   }
 };
 
-// Lanes for code that is mostly wide multiplies. Those read the even lanes only, and leaving the
-// others idle is cheaper than merging them in.
-struct EvenLanes {
-  using U32 = Simd::U32;
-  static RR_INLINE void multiply_wide(U32 a, uint32_t b, U32& high, U32& low) {
-    low = multiply_even(a, b);
-    high = shuffle<swap_pairs>(low, low);
-  }
-
-  // The even rows of transpose(x).
-  static RR_INLINE Array<U32, 2> rows(const Array<U32, 4>& x) {
-    const U32 a = shuffle<unzip<0>>(x[0], x[1]), b = shuffle<unzip<0>>(x[2], x[3]);
-    return {{shuffle<unzip<0>>(a, b), shuffle<unzip<1>>(a, b)}};
-  }
-};
-
 }  // namespace
+
+namespace rocrand_np {
+template <>
+struct RealTypes<Simd::F32> {
+  using L = Simd;
+  using T = float;
+};
+template <>
+struct RealTypes<Simd::F64> {
+  using L = Simd;
+  using T = double;
+};
+}  // namespace rocrand_np

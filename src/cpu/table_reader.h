@@ -1,8 +1,7 @@
-// Table look-ups for SIMD lanes.
+// Faster table look-ups, for a tile of normals.
 //
-// Gather instructions are slow on most processors, so rows are loaded one by one and transposed.
-// That is fastest when the rows' addresses are already in memory. A first pass therefore runs the
-// distribution on lanes that only note them, and the compiler drops the rest of that pass.
+// Loading rows is fastest when their addresses have long been in memory. A first pass therefore
+// runs the distribution on lanes that only note them, and the compiler drops the rest of that pass.
 #pragma once
 
 #include "kernels.h"
@@ -28,28 +27,14 @@ template <class T>
 struct LoadingLanes : Simd {
   const Offset<T>* offsets;
 
-  RR_INLINE Array<F32, 6> look_up(const Row<float, 8>* table, U32) const {
-    Array<U32, 4> halves[2];
-    RR_UNROLL
-    for (int i = 0; i < 8; ++i) {
-      halves[i % 2][i / 2] = load_groups([&](int group) {
-        return reinterpret_cast<const float*>(table) + offsets[4 * group + i / 2] + i % 2 * 4;
-      });
-    }
-    const Array<U32, 4> c = transpose(halves[0]), d = transpose(halves[1]);
-    return {{(F32)c[0], (F32)c[1], (F32)c[2], (F32)c[3], (F32)d[0], (F32)d[1]}};
-  }
-
-  RR_INLINE Array<F64, 2> look_up(const Row<double, 2>* table, U64) const {
-    const auto* rows = reinterpret_cast<const double*>(table);
-    const U32 even = load_groups([&](int group) { return rows + offsets[2 * group]; });
-    const U32 odd = load_groups([&](int group) { return rows + offsets[2 * group + 1]; });
-    return {{(F64)shuffle<zip<2, 0>>(even, odd), (F64)shuffle<zip<2, 1>>(even, odd)}};
+  template <int Width>
+  RR_INLINE auto look_up(const Row<T, Width>* table, Bits<Simd, T>) const {
+    return load_rows(table, offsets);
   }
 };
 
 // Supplies the lanes for each vector of a tile of distribution D.
-template <class D, class T = typename D::Type, bool = D::uses_normal_quantile>
+template <class D, class T = typename D::Real, bool = D::uses_normal_quantile>
 struct TableReader {
   template <class Evaluate>
   RR_INLINE void prepare(size_t, Evaluate) {}

@@ -15,6 +15,16 @@ constexpr int kStreamIsCapturing = -1;  // an error code of our own
 RR_EXPORT int rr_gpu_fill(int device, void* stream, int engine, const uint32_t* state,
                           const rocrand_np::Fill* fill);
 
+// The size of the scratch memory that the fill needs. With none, `scratch` must be null.
+RR_EXPORT uint64_t rr_gpu_scratch_words(int engine, const rocrand_np::Fill* fill);
+
+// Waits for the stream, and gives the first rule that the parameters of the fill's elements break.
+// It needs one word of scratch memory.
+RR_EXPORT int rr_gpu_check(int device, void* stream, const rocrand_np::Fill* fill, int* broken);
+
+// Queues the struct of common/operations.h that `id` names.
+RR_EXPORT int rr_gpu_operate(int device, void* stream, int id, const void* operation);
+
 // Succeeds if the library holds code that the device can run.
 RR_EXPORT int rr_gpu_probe(int device);
 

@@ -15,7 +15,7 @@ constexpr int kTurnWords = 16;
 template <class E, class D>
 struct CounterArguments {
   typename E::State state;
-  Output<typename D::Type> out;
+  Output<D> out;
   uint32_t span;  // words for each block of threads
   CipherLanes lanes;
 };
@@ -107,12 +107,11 @@ __global__ void __launch_bounds__(kCounterThreads) counter_kernel(CounterArgumen
 
 // Queues the output, or as much of it as one launch takes. Returns the words covered.
 template <class E, class D>
-uint64_t launch_counter(const typename E::State& state, Output<typename D::Type> out,
-                        hipStream_t stream) {
+uint64_t launch_counter(const typename E::State& state, Output<D> out, hipStream_t stream) {
   out.words = smaller(out.words, uint64_t{1} << 32);
   // Short blocks keep the stores in flight close together, which memory likes. Longer ones spread
   // the cost of starting, which matters when arithmetic is the limit.
-  const bool memory_bound = E::multiplies && !D::uses_normal_quantile && state.index == 0;
+  const bool memory_bound = E::multiplies && D::is_cheap && state.index == 0;
   const int turns = memory_bound || out.words < 1 << 25 ? 1 : 4;
   const uint32_t span = kCounterThreads * (out.words < 1 << 19 ? 4 : turns * kTurnWords);
   launch(counter_kernel<E, D>, divide_up(out.words, span), kCounterThreads, stream,

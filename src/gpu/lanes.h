@@ -1,7 +1,9 @@
 // Lanes for our kernels. They give Scalar's values, sooner.
 #pragma once
 
-#include <rocrand_np/tables/normal.h>
+#include <rocrand_np/distributions.h>
+
+#include <type_traits>
 
 #include "platform.h"
 
@@ -40,7 +42,7 @@ class SharedTableLanes : public Scalar {
 
  public:
   // Every thread of the block must construct one.
-  __device__ SharedTableLanes() {
+  __device__ explicit SharedTableLanes(const Array<float, 2>&) {
     __shared__ Pair pairs[3 * kRows];
     for (unsigned i = threadIdx.x; i < 3 * kRows; i += blockDim.x) {
       const float* source = tables::normal_pieces()[i % kRows].at + i / kRows * 2;
@@ -64,5 +66,31 @@ class SharedTableLanes : public Scalar {
     return {{p.at[0], p.at[1], q.at[0], q.at[1], r.at[0], r.at[1]}};
   }
 };
+
+// The same for an alias table.
+class SharedAliasLanes : public Scalar {
+  const uint64_t* entries_;
+
+ public:
+  __device__ explicit SharedAliasLanes(const DiscreteTable& table) {
+    __shared__ uint64_t entries[1 << Alias::fast_bits];
+    for (unsigned i = threadIdx.x; i < 1u << table.bits; i += blockDim.x)
+      entries[i] = table.entries[i];
+    __syncthreads();
+    entries_ = entries;
+  }
+
+  __device__ uint64_t gather(const uint64_t*, uint32_t index) const { return entries_[index]; }
+};
+
+struct PlainLanes : Scalar {
+  template <class P>
+  __device__ explicit PlainLanes(const P&) {}
+};
+
+template <class D>
+using LanesFor =
+    std::conditional_t<D::uses_normal_quantile && D::words == 1, SharedTableLanes,
+                       std::conditional_t<std::is_same_v<D, Alias>, SharedAliasLanes, PlainLanes>>;
 
 }  // namespace rocrand_np::gpu

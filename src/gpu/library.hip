@@ -1,92 +1,87 @@
 // The GPU library's entry points: from a fill to the launches that make it.
-#include "abi.h"
-#include "counter_fill.h"
-#include "linear_fill.h"
+#include <rocrand_np/advance.h>
+
+#include "check.h"
+#include "entry.h"
+#include "operations.h"
 #include "transform.h"
-#include "twister_fill.h"
-
-namespace rocrand_np::gpu {
-namespace {
-
-template <class E, class D, class T = typename D::Type>
-void launch_fused(typename E::State state, Output<T> out, hipStream_t stream) {
-  // A large fill gives the values before a 512-byte boundary a launch of their own.
-  uint64_t head = out.words < 1 << 20 ? 0 : -reinterpret_cast<uintptr_t>(out.data) % 512 / 4;
-  for (;; head = 0) {
-    Output<T> part = out;
-    if (head) part.words = head;
-    uint64_t done;
-    if constexpr (E::family == Family::counter) {
-      done = launch_counter<E, D>(state, part, stream);
-    } else if constexpr (E::family == Family::twister) {
-      done = launch_twister<E, D>(state, part, stream);
-    } else {
-      done = launch_linear<E, D>(state, part, stream);
-    }
-    if (done == out.words) return;
-    advance<E>(state, done);
-    out.data += done / D::words;
-    out.words -= done;
-  }
-}
-
-template <class E, class D, class T = typename D::Type>
-void launch_fill(const uint32_t* state_words, const Fill& fill, hipStream_t stream) {
-  typename E::State state;
-  __builtin_memcpy(&state, state_words, sizeof state);
-  const uint64_t words = fill.count * D::words;
-  if (takes_fast_path<D>(fill)) {
-    const Output<T> out{static_cast<T*>(fill.out), words, T(fill.scalars[0]), T(fill.scalars[1])};
-    launch_fused<E, typename D::Fast>(state, out, stream);
-  } else {
-    launch_fused<E, Words>(state, {static_cast<uint32_t*>(fill.out), words, 0, 0}, stream);
-    launch_transform<D>(fill, stream);
-  }
-}
-
-// Runs `work` with `device` current, and turns its failure into a code.
-template <class Work>
-int on_device(int device, Work work) {
-  int previous = device, code = 0;
-  try {
-    check(hipGetDevice(&previous));
-    if (previous != device) check(hipSetDevice(device));
-    work();
-  } catch (const Failure& failure) {
-    code = failure.code;
-    (void)hipGetLastError();  // or the next library to ask would find it
-  } catch (const std::bad_alloc&) {
-    code = hipErrorOutOfMemory;
-  }
-  if (previous != device) (void)hipSetDevice(previous);
-  return code;
-}
-
-}  // namespace
-}  // namespace rocrand_np::gpu
 
 using namespace rocrand_np;
 using namespace rocrand_np::gpu;
 
-int rr_gpu_fill(int device, void* stream_handle, int engine, const uint32_t* state,
-                const Fill* fill) {
-  return on_device(device, [&] {
-    const auto stream = static_cast<hipStream_t>(stream_handle);
-    hipStreamCaptureStatus capture = hipStreamCaptureStatusNone;
-    if (stream) check(hipStreamIsCapturing(stream, &capture));  // the default one cannot be
-    if (capture != hipStreamCaptureStatusNone) throw Failure{kStreamIsCapturing};
+namespace {
+
+constexpr uint64_t kScratchWords = 1 << 23;
+
+uint64_t words_each(const Fill& fill) {
+  uint64_t words = 0;
+  visit(Distributions{}, fill.distribution, [&](auto d) { words = decltype(d)::type::words; });
+  return words;
+}
+
+void launch_batch(const Fill& fill, const Batch& batch, hipStream_t stream) {
+  visit(Distributions{}, fill.distribution,
+        [&](auto d) { launch_transform<typename decltype(d)::type>(batch, stream); });
+}
+
+// The engine writes words where the values will stand or, if they would not fit, to the scratch
+// memory a part at a time.
+template <class E>
+void launch_batches(int engine, typename E::State state, const Fill& fill, hipStream_t stream) {
+  const uint64_t each = words_each(fill),
+                 most = fill.scratch ? kScratchWords / each : uint64_t{1} << 31;
+  Batch batch = whole_batch(fill);
+  for (;; batch.first += most, advance<E>(state, most * each)) {
+    batch.count = smaller(fill.count - batch.first, most);
+    if constexpr (std::is_same_v<E, Philox4x32_10>) {
+      batch.state = state;
+    } else {
+      uint32_t* const words =
+          fill.scratch ? fill.scratch : static_cast<uint32_t*>(fill.out) + batch.first * each;
+      const Fill plain{0, 4, words, batch.count * each, 1, 0, false, {}, nullptr, nullptr};
+      launch_fused_kernel(engine, reinterpret_cast<const uint32_t*>(&state), plain, stream);
+      batch.words = words;
+    }
+    launch_batch(fill, batch, stream);
+    if (batch.first + batch.count == fill.count) return;
+  }
+}
+
+}  // namespace
+
+uint64_t rr_gpu_scratch_words(int engine, const Fill* fill) {
+  if (engine == kPhilox) return 0;
+  const uint64_t each = words_each(*fill);
+  const bool in_place = fill->columns == 1 && 4 * each == uint64_t(fill->item_bytes);
+  return in_place ? 0 : smaller(fill->count * each, kScratchWords);
+}
+
+int rr_gpu_fill(int device, void* handle, int engine, const uint32_t* state, const Fill* fill) {
+  return on_stream(device, handle, [&](hipStream_t stream) {
+    if (has_fused_kernel(engine, *fill)) return launch_fused_kernel(engine, state, *fill, stream);
     visit(Engines{}, engine, [&](auto e) {
-      visit(Distributions{}, fill->distribution, [&](auto d) {
-        launch_fill<typename decltype(e)::type, typename decltype(d)::type>(state, *fill, stream);
-      });
+      using E = typename decltype(e)::type;
+      launch_batches<E>(engine, load<typename E::State>(state), *fill, stream);
     });
+  });
+}
+
+int rr_gpu_check(int device, void* handle, const Fill* fill, int* broken) {
+  return on_stream(device, handle,
+                   [&](hipStream_t stream) { *broken = check_parameters(*fill, stream); });
+}
+
+int rr_gpu_operate(int device, void* handle, int id, const void* operation) {
+  return on_stream(device, handle, [&](hipStream_t stream) {
+    visit(List<Order, Sample, Normalize, Correlate, Gather>{}, id,
+          [&](auto o) { run(*static_cast<const typename decltype(o)::type*>(operation), stream); });
   });
 }
 
 int rr_gpu_probe(int device) {
   return on_device(device, [] {
     hipFuncAttributes attributes;
-    const auto kernel = transform_kernel<Words>;
+    const auto kernel = check_kernel;
     check(hipFuncGetAttributes(&attributes, reinterpret_cast<const void*>(kernel)));
   });
 }

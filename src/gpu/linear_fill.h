@@ -18,7 +18,7 @@ static_assert((1 << kMinRunBits) % (4 * kRowQuads) == 0);
 template <class E, class D>
 struct LinearArguments {
   typename E::State state;
-  Output<typename D::Type> out;
+  Output<D> out;
   const typename E::Jump* jumps;
   uint32_t run;  // words for each thread: one quad, or whole rows
 };
@@ -99,8 +99,7 @@ int choose_run_bits(uint64_t words) {
 
 // Queues the output, or as much of it as one launch takes. Returns the words covered.
 template <class E, class D>
-uint64_t launch_linear(const typename E::State& state, Output<typename D::Type> out,
-                       hipStream_t stream) {
+uint64_t launch_linear(const typename E::State& state, Output<D> out, hipStream_t stream) {
   const int run_bits = choose_run_bits<E>(out.words);
   out.words = smaller(out.words, uint64_t{1} << (2 * kDigitBits + run_bits));
   launch(linear_kernel<E, D>, divide_up(out.words, kLinearThreads << run_bits), kLinearThreads,

@@ -3,13 +3,18 @@ hipcc = find_program('hipcc', '/opt/rocm/bin/hipcc', required: gpu in ['hip', 'b
 nvcc = find_program('nvcc', '/usr/local/cuda/bin/nvcc', required: gpu in ['cuda', 'both'])
 
 commands = {}
+linkers = {}
+for_amd = {'HIP_PLATFORM': 'amd'}  # or hipcc hands the job to nvcc
 if hipcc.found() and gpu in ['auto', 'hip', 'both']
   command = [hipcc, '-ffp-contract=off', '-fPIC', '-fvisibility=hidden', '-Wall', '-Wextra']
+  # Constants that are hoisted out of the samplers' loops would spill.
+  command += ['-mllvm', '-disable-machine-licm']
   command += get_option('werror') ? ['-Werror'] : []
   foreach arch : get_option('amd_archs')
     command += '--offload-arch=' + arch
   endforeach
   commands += {'hip': command}
+  linkers += {'hip': [hipcc, '--offload-arch=' + get_option('amd_archs')[0]]}
 endif
 if nvcc.found() and gpu in ['auto', 'cuda', 'both']
   command = [nvcc, '-x', 'cu', '-fmad=false', '--threads=0',
@@ -21,17 +26,27 @@ if nvcc.found() and gpu in ['auto', 'cuda', 'both']
   endforeach
   command += '-gencode=arch=compute_@0@,code=compute_@0@'.format(archs[-1])
   commands += {'cuda': command}
+  linkers += {'cuda': [nvcc]}
 endif
 
 foreach name, command : commands
+  objects = []
+  foreach source : ['fused', 'library']
+    objects += custom_target(
+      input: source + '.hip',
+      output: '@0@_@1@.o'.format(source, name),
+      depfile: '@0@_@1@.d'.format(source, name),
+      command: command + ['-std=c++17', '-O3', '-c', '-MD', '-MF', '@DEPFILE@',
+                          '-I' + meson.project_source_root() / 'src/include',
+                          '@INPUT@', '-o', '@OUTPUT@'],
+      env: for_amd,
+    )
+  endforeach
   custom_target(
-    input: 'library.hip',
+    input: objects,
     output: 'librocrand_np_@0@.so'.format(name),
-    depfile: name + '.d',
-    command: command + ['-std=c++17', '-O3', '-shared', '-MD', '-MF', '@DEPFILE@',
-                        '-I' + meson.project_source_root() / 'src/include',
-                        '@INPUT@', '-o', '@OUTPUT@'],
-    env: {'HIP_PLATFORM': 'amd'},  # or hipcc hands the job to nvcc
+    command: linkers[name] + ['-shared', '@INPUT@', '-o', '@OUTPUT@'],
+    env: for_amd,
     install: true,
     install_dir: built_dir,
     install_tag: 'runtime',

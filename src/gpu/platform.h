@@ -18,7 +18,9 @@
 #define hipLaunchKernel cudaLaunchKernel
 #define hipMalloc cudaMalloc
 #define hipMemcpyAsync cudaMemcpyAsync
+#define hipMemcpyDeviceToHost cudaMemcpyDeviceToHost
 #define hipMemcpyHostToDevice cudaMemcpyHostToDevice
+#define hipMemsetAsync cudaMemsetAsync
 #define hipRuntimeGetVersion cudaRuntimeGetVersion
 #define hipSetDevice cudaSetDevice
 #define hipStream_t cudaStream_t
@@ -80,10 +82,23 @@ __device__ inline void keep_in_branch([[maybe_unused]] uint32_t& value) {
 #endif
 }
 
+// Ends the kernel with an error.
+__device__ inline void trap() {
+#if RR_NVIDIA
+  __trap();
+#else
+  __builtin_trap();
+#endif
+}
+
 using Quad = Array<uint32_t, 4>;
 
+__device__ inline void store_values(void* to, const Array<uint32_t, 2>& pair) {
+  *static_cast<uint64_t*>(to) = bit_cast<uint64_t>(pair);
+}
+
 // One 16-byte store. Left to itself, nvcc sometimes makes two, which memory takes more slowly.
-__device__ inline void store_quad(void* to, const Quad& quad) {
+__device__ inline void store_values(void* to, const Quad& quad) {
 #if RR_NVIDIA
   __stwb(static_cast<uint4*>(to), bit_cast<uint4>(quad));
 #else

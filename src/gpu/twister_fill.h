@@ -14,7 +14,7 @@ template <class E, class D>
 struct TwisterArguments {
   typename E::Terms terms;  // the first output starts at the first
   typename E::Recurrence recurrence;
-  Output<typename D::Type> out;
+  Output<D> out;
   const typename E::Terms* jumps;
   uint32_t run;  // words for each block: whole chunks
 };
@@ -154,8 +154,7 @@ uint32_t choose_twister_run(uint64_t words) {
 
 // Queues the output, or as much of it as one launch takes. Returns the words covered.
 template <class E, class D>
-uint64_t launch_twister(const typename E::State& state, Output<typename D::Type> out,
-                        hipStream_t stream) {
+uint64_t launch_twister(const typename E::State& state, Output<D> out, hipStream_t stream) {
   const uint32_t run = choose_twister_run<E>(out.words), variant = E::variant(state);
   out.words = smaller(out.words, uint64_t{run} * kTwisterRuns<E>);
   TwisterArguments<E, D> args{state.x, typename E::Recurrence(variant), out, nullptr, run};

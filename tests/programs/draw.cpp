@@ -17,12 +17,12 @@ RR_INLINE void draw_all(double* out) {
   typename E::State state = E::seed(words);
   RR_NO_UNROLL
   for (int i = 0; i < kRounds; ++i) {
-    *out++ = draw<Uniform<float>, E>(state, -1.7f, 3.1f);
-    *out++ = draw<Uniform<double>, E>(state, -1.7, 3.1);
-    *out++ = draw<Normal<float>, E>(state, 0.3f, 2.7f);
-    *out++ = draw<Normal<double>, E>(state, 0.3, 2.7);
-    *out++ = draw<LogNormal<float>, E>(state, 0.1f, 0.9f);
-    *out++ = draw<LogNormal<double>, E>(state, 0.1, 0.9);
+    *out++ = draw<Uniform<float>, E>(state, {{-1.7f, 3.1f}});
+    *out++ = draw<Uniform<double>, E>(state, {{-1.7, 3.1}});
+    *out++ = draw<Normal<float>, E>(state, {{0.3f, 2.7f}});
+    *out++ = draw<Normal<double>, E>(state, {{0.3, 2.7}});
+    *out++ = draw<LogNormal<float>, E>(state, {{0.1f, 0.9f}});
+    *out++ = draw<LogNormal<double>, E>(state, {{0.1, 0.9}});
   }
 }
 

@@ -103,6 +103,10 @@ int hipMemcpyAsync(void* to, const void* from, size_t size, int, void* stream) {
   return std::memcpy(to, from, size), on(stream);
 }
 
+int hipMemsetAsync(void* to, int byte, size_t size, void* stream) {
+  return std::memset(to, byte, size), on(stream);
+}
+
 int hipPointerGetAttributes(PointerAttributes* attributes, const char* pointer) {
   const std::lock_guard lock(mutex);
   auto found = allocations.upper_bound(pointer);

@@ -14,6 +14,8 @@
 #define RR_INLINE __attribute__((always_inline)) inline
 #endif
 
+#define RR_LAMBDA __attribute__((always_inline))
+
 #if defined(__CUDA_ARCH__) || defined(__clang__)
 #define RR_UNROLL _Pragma("unroll")
 #define RR_NO_UNROLL _Pragma("unroll 1")

@@ -18,6 +18,7 @@ struct List {
   static constexpr int size = sizeof...(Items);
 };
 
+// The first is the default, which the GPU library treats specially.
 using Engines = List<Philox4x32_10, MRG31k3p, MRG32k3a, XORWOW, LFSR113, Xorshift128,
                      Threefry2x32_20, Threefry2x64_20, Threefry4x32_20, Threefry4x64_20,
                      RocThreefry4x32_20, RocThreefry4x64_20, MT19937, MTGP32>;

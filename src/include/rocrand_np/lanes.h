@@ -11,6 +11,8 @@ namespace rocrand_np {
 
 // Primitives that read the same for a number and for a vector of them. GPU lanes replace them.
 struct PlainOperations {
+  static constexpr bool has_first_block = false;  // of Draws, worked out ahead
+
   template <class U>
   static RR_INLINE U add(U a, U b) {
     return a + b;
@@ -42,7 +44,28 @@ struct Scalar : PlainOperations {
     return to_real(static_cast<I32>(~bits & mask));
   }
 
+  // Rounds toward 0, to the bits of an int64.
+  static RR_INLINE U64 to_integer(F64 x) { return static_cast<I64>(x); }
+
+  static RR_INLINE F32 abs(F32 x) { return ::fabsf(x); }
   static RR_INLINE F64 abs(F64 x) { return ::fabs(x); }
+  static RR_INLINE F32 sqrt(F32 x) { return ::sqrtf(x); }
+  static RR_INLINE F64 sqrt(F64 x) { return ::sqrt(x); }
+  static RR_INLINE F64 floor(F64 x) { return ::floor(x); }
+
+  static RR_INLINE bool any(bool mask) { return mask; }
+  static RR_INLINE bool rarely(bool mask) { return mask; }
+
+  // Lanes for words that stand in the low halves of 64-bit ones.
+  using LowWords = Scalar;
+  static RR_INLINE U32 low_word(U64 x) { return static_cast<U32>(x); }
+  static RR_INLINE U64 join(U32 high, U32 low) { return U64{high} << 32 | low; }
+  static RR_INLINE U64 multiply_low_words(U64 a, U64 b) { return U64{low_word(a)} * low_word(b); }
+
+  template <class T>
+  static RR_INLINE T gather(const T* table, U64 index) {
+    return table[index];
+  }
 
   // The two halves of a[0] b[0] + ... + a[N - 1] b[N - 1], which must fit in 64 bits.
   template <int N>
@@ -70,26 +93,30 @@ struct Scalar : PlainOperations {
   }
 };
 
-// The numbers of lanes type L that hold values of type T, and the random bits for them.
+// The numbers of lanes type L that hold values of type T, and reals and bits as wide.
 template <class L, class T>
 struct LaneTypes;
 template <class L>
 struct LaneTypes<L, uint32_t> {
+  using Real = typename L::F32;
   using Value = typename L::U32;
   using Bits = typename L::U32;
 };
 template <class L>
 struct LaneTypes<L, uint64_t> {
+  using Real = typename L::F64;
   using Value = typename L::U64;
   using Bits = typename L::U64;
 };
 template <class L>
 struct LaneTypes<L, float> {
+  using Real = typename L::F32;
   using Value = typename L::F32;
   using Bits = typename L::U32;
 };
 template <class L>
 struct LaneTypes<L, double> {
+  using Real = typename L::F64;
   using Value = typename L::F64;
   using Bits = typename L::U64;
 };

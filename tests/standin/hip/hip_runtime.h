@@ -8,15 +8,17 @@
 #include <cstdint>
 #include <functional>
 #include <mutex>
+#include <utility>
 
 #define __device__
 #define __global__
+#define __host__
 #define __shared__ static
 #define __launch_bounds__(threads)
 
 enum hipError_t { hipSuccess = 0, hipErrorOutOfMemory = 2, hipErrorInvalidHandle = 400 };
 enum hipStreamCaptureStatus { hipStreamCaptureStatusNone };
-enum hipMemcpyKind { hipMemcpyHostToDevice = 1 };
+enum hipMemcpyKind { hipMemcpyHostToDevice = 1, hipMemcpyDeviceToHost };
 constexpr unsigned hipStreamNonBlocking = 1;
 using hipStream_t = struct ihipStream_t*;
 struct hipFuncAttributes {};
@@ -27,6 +29,7 @@ hipError_t hipGetDevice(int*);
 hipError_t hipGetLastError();
 hipError_t hipMalloc(void**, size_t);
 hipError_t hipMemcpyAsync(void*, const void*, size_t, hipMemcpyKind, hipStream_t);
+hipError_t hipMemsetAsync(void*, int, size_t, hipStream_t);
 hipError_t hipSetDevice(int);
 hipError_t hipStreamCreateWithFlags(hipStream_t*, unsigned);
 hipError_t hipStreamDestroy(hipStream_t);
@@ -99,6 +102,15 @@ inline void __builtin_amdgcn_wave_barrier() { standin::yield(); }
 inline void __builtin_amdgcn_fence(int, const char*) {}
 
 inline void atomicXor(uint32_t* at, uint32_t value) { *at ^= value; }
+inline void atomicMin(uint32_t* at, uint32_t value) { *at = value < *at ? value : *at; }
+template <class T>
+T atomicExch(T* at, uint64_t value) {
+  return std::exchange(*at, value);
+}
+template <class T>
+T atomicAdd(T* at, int value) {
+  return std::exchange(*at, *at + value);
+}
 
 template <class Arguments>
 hipError_t hipLaunchKernel(void (*kernel)(Arguments), dim3 grid, dim3 block, void** arguments,

@@ -1,0 +1,220 @@
+"""Generator's methods whose elements are rows."""
+
+import math
+import operator
+import warnings
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+from . import _operations
+from ._covariance import pivoted_cholesky
+from ._device_array import Size, as_shape
+from ._filler import Filler
+from ._foreign import as_host, on_gpu
+from ._job import Job, on_cpu, part
+from ._tables import Table
+
+
+def _shape(size: Size | None, out: Any, default: tuple[int, ...], columns: int) -> tuple[int, ...]:
+    if size is not None:
+        default = as_shape(size)
+    elif out is not None:
+        default = getattr(on_gpu(out) or out, "shape", ())[:-1]
+    return as_shape((*default, columns))
+
+
+def _sums_from_the_end(p: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Along the last axis. The coarse parts add exactly, so errors do not grow with the length."""
+    coarse = (p + 2.0**26) - 2.0**26
+    return np.flip(coarse[..., ::-1].cumsum(-1) + (p - coarse)[..., ::-1].cumsum(-1), -1)
+
+
+class Multivariate(Filler):
+    def dirichlet(
+        self,
+        alpha: ArrayLike,
+        size: Size | None = None,
+        *,
+        dtype: DTypeLike | None = None,
+        out: Any = None,
+        stream: Any = None,
+    ) -> Any:
+        """Rows of probabilities: gamma variates of shapes `alpha`, over their sum."""
+        alpha = as_host(alpha, np.float64)
+        if alpha.ndim != 1:
+            raise (ValueError if alpha.ndim else TypeError)("alpha must be 1-dimensional")
+        if not alpha.min(initial=0) >= 0:
+            raise ValueError("alpha < 0 or alpha contains NaNs")
+        top = float(alpha.max(initial=0))
+        log_factor = top if top < 1 else 0  # where a whole row might underflow
+        with Job(self, out, stream) as job:
+            rows = job.result(_shape(size, out, (), len(alpha)), job.dtype(dtype, np.float64, "f"))
+            job.fill(
+                "log_gamma" if log_factor else "gamma", (alpha, log_factor or 1 / max(top, 1)), rows
+            )
+            if rows.size and top:
+                count = rows.size // len(alpha)
+                _operations.normalize(
+                    job.work, rows.ptr, rows.dtype.itemsize, count, len(alpha), log_factor
+                )
+        return job.array
+
+    def multivariate_normal(
+        self,
+        mean: ArrayLike,
+        cov: ArrayLike,
+        size: Size | None = None,
+        check_valid: str = "warn",
+        tol: float = 1e-8,
+        *,
+        method: str = "svd",
+        dtype: DTypeLike | None = None,
+        out: Any = None,
+        stream: Any = None,
+    ) -> Any:
+        """Rows of correlated normals.
+
+        Every `method` uses a pivoted Cholesky factor, which takes singular matrices too. As in
+        NumPy, "cholesky" raises LinAlgError unless `cov` is positive definite, and otherwise
+        `check_valid` ("warn", "raise" or "ignore") says what to do if it is not a covariance to
+        within `tol`.
+        """
+        if method not in ("svd", "eigh", "cholesky"):
+            raise ValueError("method must be one of {'eigh', 'svd', 'cholesky'}")
+        if check_valid not in ("warn", "raise", "ignore"):
+            raise ValueError("check_valid must equal 'warn', 'raise', or 'ignore'")
+        mean, cov = as_host(mean), as_host(cov)
+        if "c" in (mean.dtype.kind, cov.dtype.kind):
+            raise TypeError("mean and cov must not be complex")
+        if mean.ndim != 1:
+            raise ValueError("mean must be 1 dimensional")
+        columns = len(mean)
+        if cov.shape != (columns, columns):
+            raise ValueError("cov must be 2 dimensional and square, with the length of mean")
+        mean, cov = mean.astype(np.float64), cov.astype(np.float64)
+        if not np.isfinite(cov).all():
+            raise np.linalg.LinAlgError("cov is not finite")
+        factor, order, rest = pivoted_cholesky(cov)
+        if method == "cholesky" and rest.size:
+            raise np.linalg.LinAlgError("Matrix is not positive definite")
+        if check_valid != "ignore":
+            left = order[columns - len(rest) :]
+            slack = tol + tol * np.abs(cov)
+            if (np.abs(cov - cov.T) > slack).any() or (
+                rest.size and (np.abs(rest) > slack[left][:, left]).any()
+            ):
+                message = "covariance is not symmetric positive-semidefinite."
+                if check_valid == "raise":
+                    raise ValueError(message)
+                warnings.warn(message, RuntimeWarning, stacklevel=2)
+        padded = np.zeros((columns, columns + _operations.FACTOR_PADDING))
+        padded[:, :columns] = factor
+
+        with Job(self, out, stream) as job:
+            rows = job.result(_shape(size, out, (), columns), job.dtype(dtype, np.float64, "f"))
+            if not rows.size:
+                return job.array
+            total, itemsize = rows.size // columns, rows.dtype.itemsize
+            most = min(total, max(64, (2**16 if job.work is None else 2**22) // columns))
+            normals = job.scratch(most * columns, np.float64)
+            constants = [job.constant(x) for x in (padded, mean[order], order)]
+            for first in range(0, total, most):
+                count, at = min(most, total - first), rows.ptr + first * columns * itemsize
+                job.fill("normal", (0.0, 1.0), part(normals, (count * columns,)))
+                _operations.correlate(
+                    job.work, at, itemsize, count, columns, normals.ptr, *constants
+                )
+        return job.array
+
+    def multinomial(
+        self,
+        n: ArrayLike,
+        pvals: ArrayLike,
+        size: Size | None = None,
+        *,
+        dtype: DTypeLike | None = None,
+        out: Any = None,
+        stream: Any = None,
+    ) -> Any:
+        """Rows of counts from `n` trials. The last category takes the chance that is left."""
+        p = np.array(as_host(pvals), np.float64)
+        if p.ndim == 0 or p.shape[-1] == 0:
+            raise ValueError("pvals must have at least 1 dimension, and its last must not be empty")
+        if not (p.min(initial=0) >= 0 and p.max(initial=0) <= 1):
+            raise ValueError("pvals < 0, pvals > 1 or pvals contains NaNs")
+        sums = _sums_from_the_end(p)
+        missing = 1 - sums[..., :1]
+        if (np.abs(missing) > 1e-12).any():  # less is rounding, which must not revive a last 0
+            p[..., -1:] += np.where(np.abs(missing) > 1e-12, missing, 0)
+            if p.min() < -1e-12:
+                raise ValueError("sum(pvals[:-1]) > 1.0")
+            sums = _sums_from_the_end(p.clip(0, out=p))
+        chances = np.minimum(p / np.maximum(sums, 5e-324), 1, order="C")
+        starts = np.arange(0, p.size, p.shape[-1]).reshape(p.shape[:-1]) if p.ndim > 1 else 0
+        n_shape = np.shape(n) if (found := on_gpu(n)) is None else found.shape
+        shape = _shape(size, out, np.broadcast_shapes(n_shape, p.shape[:-1]), p.shape[-1])
+        return self._count_rows("multinomial", chances, (n, starts), shape, dtype, out, stream)
+
+    def multivariate_hypergeometric(
+        self,
+        colors: ArrayLike,
+        nsample: int,
+        size: Size | None = None,
+        method: str = "marginals",
+        *,
+        dtype: DTypeLike | None = None,
+        out: Any = None,
+        stream: Any = None,
+    ) -> Any:
+        """Rows of the counts of each colour among `nsample` items taken without replacement.
+
+        `colors` must sum to less than 10**9. Both methods give the same values.
+        """
+        if method not in ("count", "marginals"):
+            raise ValueError('method must be "count" or "marginals".')
+        try:
+            nsample = operator.index(nsample)
+        except TypeError:
+            raise ValueError("nsample must be an integer") from None
+        counts = as_host(colors)
+        if counts.ndim != 1 or (
+            counts.size and (counts.dtype.kind not in "iu" or counts.min() < 0)
+        ):
+            raise ValueError("colors must be a one-dimensional sequence of nonnegative integers")
+        totals = counts[::-1].cumsum(dtype=np.float64)[::-1].copy()
+        total = totals[:1].sum()
+        if total >= 10**9:
+            raise ValueError("sum(colors) must be less than 1000000000")
+        if not 0 <= nsample <= total:
+            raise ValueError("nsample < 0 or nsample > sum(colors)")
+        shape = _shape(size, out, (), len(counts))
+        return self._count_rows(
+            "multivariate_hypergeometric", totals, (nsample,), shape, dtype, out, stream
+        )
+
+    def _count_rows(
+        self,
+        name: str,
+        table: NDArray[np.float64],
+        parameters: tuple[Any, ...],
+        shape: tuple[int, ...],
+        dtype: DTypeLike | None,
+        out: Any,
+        stream: Any,
+    ) -> Any:
+        parameters, columns = (0, shape[-1], *parameters), shape[-1]
+        with Job(self, out, stream) as job:
+            rows = job.result(shape, job.dtype(dtype, np.int64, "iu"))
+            if job.work is not None and columns > 32 and math.prod(shape[:-1]) < 64:
+                # A row is sequential work, and so few would leave a GPU idle.
+                job.copy(
+                    rows,
+                    on_cpu(self)._fill(
+                        name, parameters, shape, rows.dtype, None, None, Table(table)
+                    ),
+                )
+            elif columns:
+                job.fill(name, (job.constant(table), *parameters[1:]), rows)
+        return job.array

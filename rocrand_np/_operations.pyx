@@ -1,0 +1,85 @@
+"""The steps of common/operations.h. `work` is a GpuWork, or None for the CPU, and arrays are
+addresses.
+"""
+
+from libc.stdint cimport int64_t, uint32_t, uint64_t, uintptr_t
+
+from . cimport _core
+from ._bit_generator cimport operate
+from ._broadcast cimport lay_out
+
+
+cdef extern from "rocrand_np/discrete_tables.h" namespace "rocrand_np" nogil:
+    int bits_for "rocrand_np::table_bits"(size_t)
+    void build_alias_table(const double*, size_t, uint64_t*) except +
+    void build_cdf_table(const double*, size_t, uint64_t*) except +
+
+
+ORDER_PLACE_BITS = _core.kPlaceBits
+FACTOR_PADDING = _core.kFactorPadding
+
+
+cdef int run(work, int id, const void* operation) except -1:
+    if work is None:
+        with nogil:
+            operate(id, operation)
+        return 0
+    cdef _core.GpuOperate launch = <_core.GpuOperate><uintptr_t>work.gpu._entry("operate")
+    cdef int code, device = work.gpu._ordinal
+    cdef uintptr_t stream = work.stream
+    with nogil:
+        code = launch(device, <void*>stream, id, operation)
+    if code:
+        raise work.gpu._fill_error(code)
+    return 0
+
+
+def order(work, uintptr_t data, count, length, uintptr_t entries, uintptr_t ends):
+    cdef _core.Order job = _core.Order(
+        <uint64_t*>data, count, length, <uint64_t*>entries, <uint64_t*>ends,
+        max((count - 1).bit_length(), ORDER_PLACE_BITS))
+    run(work, _core.kOrder, &job)
+
+
+def sample(work, uintptr_t out, uint64_t count, population, uintptr_t words, uintptr_t scratch,
+           lists):
+    """`scratch` holds 2 * count + lists numbers."""
+    cdef uint64_t* targets = <uint64_t*>scratch
+    cdef _core.Sample job = _core.Sample(<uint64_t*>out, count, population, <uint32_t*>words,
+                                         targets, targets + count, targets + 2 * count, lists)
+    run(work, _core.kSample, &job)
+
+
+def normalize(work, uintptr_t data, item_bytes, rows, columns, log_factor):
+    cdef _core.Normalize job = _core.Normalize(<void*>data, item_bytes, rows, columns, log_factor)
+    run(work, _core.kNormalize, &job)
+
+
+def correlate(work, uintptr_t out, item_bytes, rows, columns, uintptr_t normals, uintptr_t factor,
+              uintptr_t mean, uintptr_t pivots):
+    cdef _core.Correlate job = _core.Correlate(
+        <void*>out, item_bytes, rows, columns, <double*>normals, <double*>factor, <double*>mean,
+        <uint64_t*>pivots)
+    run(work, _core.kCorrelate, &job)
+
+
+def gather(work, to, source, indices=None, int64_t step=0):
+    """Takes Strideds, which broadcast to the first."""
+    cdef _core.Gather job
+    if not lay_out(&job.operands, [to, source, indices], to.shape, False):
+        raise ValueError(f"on a GPU, at most {_core.kMaxAxes} axes may be out of C order")
+    job.count, job.step = to.size, step
+    if job.count:
+        run(work, _core.kGather, &job)
+
+
+def table_bits(size_t count):
+    return bits_for(count)
+
+
+def build_table(const double[::1] weights, uint64_t[::1] table, bint alias):
+    with nogil:
+        if alias:
+            build_alias_table(&weights[0], weights.shape[0], &table[0])
+        else:
+            build_cdf_table(&weights[0], weights.shape[0], &table[0])

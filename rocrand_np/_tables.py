@@ -1,0 +1,115 @@
+"""Tables that fills read, on whichever device they run."""
+
+import operator
+from typing import Any, Literal, SupportsIndex
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ._device_array import DeviceArray
+from ._devices import Gpu
+from ._foreign import as_host
+from ._operations import build_table, table_bits
+
+
+class Table:
+    """A contiguous host array that never changes, and is copied to each GPU once."""
+
+    def __init__(self, entries: NDArray[Any]) -> None:
+        self.entries = entries
+        self._copies: dict[Gpu, DeviceArray] = {}
+        self._address: int = entries.__array_interface__["data"][0]
+
+    def address(self, gpu: Gpu | None, stream: int) -> int:
+        if gpu is None:
+            return self._address
+        copy = self._copies.get(gpu)
+        if copy is None:
+            copy = DeviceArray(self.entries.nbytes, np.uint8, gpu)
+            gpu._copy(copy.ptr, self._address, copy.nbytes, 0)
+            copy = self._copies.setdefault(gpu, copy)  # another thread may have been first
+        if stream and not copy._lent:  # from now on any stream may read it
+            gpu._call("StreamSynchronize", 0)
+            copy._lent = True
+        return copy.ptr
+
+
+class AliasTable(Table):
+    method = "alias"
+
+    def __init__(self, weights: NDArray[np.float64], offset: int) -> None:
+        self.bits, self.offset = table_bits(len(weights)), offset
+        alias = self.method == "alias"
+        entries = np.zeros(2**self.bits + (0 if alias else len(weights)), np.uint64)
+        build_table(weights, entries, alias)
+        super().__init__(entries)
+
+
+class CdfTable(AliasTable):
+    method = "cdf"
+
+
+class Discrete:
+    """A table of the values offset, offset + 1, ..., for `Generator.discrete`.
+
+    It is built once, in O(n) time, and serves any generator on any device. It holds integers only.
+    Each probability is within 2**-60 of its normalised weight, and a weight of 0 never comes up.
+
+    Parameters
+    ----------
+    weights : 1-D array, on the host or a GPU
+        Fewer than 2**32 finite numbers, none negative and not all 0. They need not sum to 1.
+    offset : int, optional
+        The first value. All values must fit an int64.
+    method : "alias" or "cdf", optional
+        "alias" takes one look-up a draw. "cdf" takes a few, and its values rise with the words.
+
+    Examples
+    --------
+    >>> rr.default_rng(1).discrete(rr.Discrete([0, 5, 0], offset=10), 3)
+    array([11, 11, 11])
+    """
+
+    __module__ = "rocrand_np"
+
+    def __init__(
+        self,
+        weights: ArrayLike,
+        offset: SupportsIndex = 0,
+        method: Literal["alias", "cdf"] = "alias",
+    ) -> None:
+        if method not in ("alias", "cdf"):
+            raise ValueError(f'method must be "alias" or "cdf", not {method!r}')
+        given, offset = as_host(weights), operator.index(offset)
+        if given.ndim != 1 or not 0 < given.size < 2**32:
+            raise ValueError("weights must be 1-dimensional, with 1 to 2**32 - 1 entries")
+        self._weights = given.astype(
+            np.float64, casting="unsafe" if given.dtype == object else "same_kind"
+        )
+        self._weights.flags.writeable = False
+        if not (self._weights.min() >= 0 and 0 < self._weights.max() < np.inf):
+            raise ValueError("weights must be finite, not negative and not all 0")
+        if not -(2**63) <= offset <= 2**63 - given.size:
+            raise ValueError("with this offset, the values do not fit an int64")
+        self._table = (AliasTable if method == "alias" else CdfTable)(self._weights, offset)
+
+    @property
+    def weights(self) -> NDArray[np.float64]:
+        return self._weights
+
+    @property
+    def offset(self) -> int:
+        return self._table.offset
+
+    @property
+    def method(self) -> str:
+        return self._table.method
+
+    def __len__(self) -> int:
+        return len(self._weights)
+
+    def __repr__(self) -> str:
+        return f"Discrete(<{len(self)} weights>, offset={self.offset}, method={self.method!r})"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self._weights, self.offset, self.method)

@@ -1,0 +1,161 @@
+// Steps that methods on whole arrays take after a fill. They use no engine. Each is stated once
+// here; the CPU and the GPU only share out the work.
+#pragma once
+
+#include "fill.h"
+
+namespace rocrand_np {
+
+enum OperationId { kOrder, kSample, kNormalize, kCorrelate, kGather };
+
+// Random orders of rows: the indices that would sort each row's keys.
+//
+// Keys are uniform, so an item's place is nearly known from its key alone. Items go to a bucket of
+// 2^11 places, and then to one place in it, which leaves very few to compare. Ties go to a private
+// stream.
+struct Order {
+  uint64_t* data;  // two words an item, and then the indices
+  uint64_t count, length;
+  uint64_t* entries;  // scratch for `count`
+  uint64_t* ends;     // scratch for each bucket
+  int index_bits;     // enough for `count`, and at least kPlaceBits
+
+  static constexpr int kPlaceBits = 11, kPlaces = 1 << kPlaceBits;
+
+  RR_INLINE uint64_t buckets() const { return (count + kPlaces - 1) / kPlaces; }
+
+  // An entry is the place within the bucket, a fraction of a place, and the index.
+  RR_INLINE uint64_t entry(uint64_t i, uint64_t& bucket) const {
+    const int fraction_bits = 64 - kPlaceBits - index_bits;
+    const uint64_t words = data[i];
+    // Adding a constant keeps a key uniform, and spreads those of a degenerate stream.
+    const uint64_t key = (words << 32 | words >> 32) + i * 0x9E3779B97F4A7C15;
+    const uint64_t row_start = length == count ? 0 : i / length * length;
+    const uint64_t place =
+        (row_start << fraction_bits) +
+        static_cast<uint64_t>(__uint128_t{key} * (length << fraction_bits) >> 64);
+    bucket = place >> (64 - index_bits);
+    return place << index_bits | i;
+  }
+
+  static RR_INLINE uint32_t place(uint64_t entry) { return entry >> (64 - kPlaceBits); }
+
+  RR_INLINE uint64_t index(uint64_t entry) const {
+    const uint64_t i = entry & ((uint64_t{1} << index_bits) - 1);
+    return length == count ? i : i % length;
+  }
+
+  RR_INLINE bool before(uint64_t a, uint64_t b) const {
+    if (__builtin_expect((a ^ b) >> index_bits || a == b, 1)) return a < b;
+    // Philox is a bijection, so these differ.
+    const auto x = Draws<Scalar>({}, a).block(0, 0), y = Draws<Scalar>({}, b).block(0, 0);
+    return x[0] != y[0] ? x[0] < y[0] : x[1] < y[1];
+  }
+};
+
+// The first `count` items of a Fisher-Yates shuffle of 0, 1, ..., population - 1, without the
+// array: step i swaps places i and targets[i], so an item can be traced back through the steps.
+struct Sample {
+  uint64_t* out;
+  uint64_t count, population;
+  const uint32_t* words;  // three a step
+  uint64_t* targets;      // scratch for `count`
+  // Lists of the steps whose targets agree in their low bits. A link is a step plus 1, or 0.
+  uint64_t* next;   // scratch for `count`
+  uint64_t* heads;  // scratch for `lists`, a power of two
+  uint64_t lists;
+
+  RR_INLINE uint64_t target(uint64_t i) const {
+    return WideIntegers::value(Scalar{}, join_words<WideIntegers>(words + 3 * i),
+                               {{i, population - 1 - i}});
+  }
+
+  RR_INLINE uint64_t item(uint64_t step) const {
+    for (uint64_t place = targets[step];; place = step) {
+      uint64_t latest = 0;
+      for (uint64_t link = heads[place & (lists - 1)]; link; link = next[link - 1]) {
+        if (link <= step && link > latest && targets[link - 1] == place) latest = link;
+      }
+      if (!latest) return place;
+      step = latest - 1;
+    }
+  }
+};
+
+// Divides each row of gamma variates by its sum.
+struct Normalize {
+  void* data;
+  int item_bytes;
+  uint64_t rows, columns;
+  double log_factor;  // that of LogGamma if it made the items, and otherwise 0
+
+  RR_INLINE double item(uint64_t i) const {
+    return item_bytes == 8 ? static_cast<double*>(data)[i] : static_cast<float*>(data)[i];
+  }
+
+  RR_INLINE double weight(uint64_t i, double top) const {
+    return log_factor == 0 ? item(i) : exp_of((item(i) - top) / log_factor);
+  }
+
+  // The row's largest logarithm, and its sum.
+  RR_INLINE Array<double, 2> totals(uint64_t row) const {
+    const uint64_t first = row * columns, end = first + columns;
+    double top = item(first), sum = 0;
+    for (uint64_t i = first; log_factor != 0 && i < end; ++i) top = at_least(top, item(i));
+    for (uint64_t i = first; i < end; ++i) sum += weight(i, top);
+    return {{top, sum}};
+  }
+
+  RR_INLINE void finish(uint64_t i, const Array<double, 2>& totals) const {
+    put_item(data, i, item_bytes, weight(i, totals[0]) / totals[1]);
+  }
+};
+
+// Turns rows of standard normals into correlated ones, with a pivoted Cholesky factor.
+struct Correlate {
+  void* out;
+  int item_bytes;
+  uint64_t rows, columns;
+  const double* normals;
+  const double* factor;    // upper triangular, with rows of `columns` + kPadding
+  const double* mean;      // in the factor's order
+  const uint64_t* pivots;  // the output's column for each of the factor's
+
+  static constexpr int kPadding = 8;
+
+  // `Rows` rows, and as many columns as L has lanes. Every sum runs in the same order.
+  template <class L, int Rows>
+  RR_INLINE void block(uint64_t row, uint64_t column) const {
+    using V = typename L::F64;
+    const uint64_t end = smaller<uint64_t>(column + sizeof(V) / 8, columns);
+    V sums[Rows] = {};
+    const double* from[Rows];
+    RR_UNROLL
+    for (int r = 0; r < Rows; ++r) from[r] = normals + smaller(row + r, rows - 1) * columns;
+    for (uint64_t i = 0; i < end; ++i) {
+      const V weights = load<V>(factor + i * (columns + kPadding) + column);
+      RR_UNROLL
+      for (int r = 0; r < Rows; ++r) sums[r] = mad(weights, from[r][i], sums[r]);
+    }
+    for (uint64_t j = column; j < end; ++j) {
+      const double centre = mean[j];
+      const uint64_t at = row * columns + pivots[j];
+      RR_UNROLL
+      for (int r = 0; r < Rows; ++r) {
+        const double sum = load<double>(reinterpret_cast<const double*>(&sums[r]) +
+                                        (sizeof(V) > 8 ? j - column : 0));
+        if (row + r < rows) put_item(out, at + r * columns, item_bytes, sum + centre);
+      }
+    }
+  }
+};
+
+// Copies operand 1 to operand 0, in items as wide as the latter's. If operand 2 is there, it holds
+// int64s that each move the source by `step` bytes. On the CPU, NumPy does this.
+struct Gather {
+  Operands operands;
+  uint64_t count;
+  int64_t step;
+};
+
+}  // namespace rocrand_np

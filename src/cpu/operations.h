@@ -1,0 +1,11 @@
+// The steps of common/operations.h on the CPU.
+#pragma once
+
+#include "../common/operations.h"
+
+namespace rocrand_np::cpu {
+
+// `operation` points to the struct that `id` names.
+void operate(int id, const void* operation);
+
+}  // namespace rocrand_np::cpu
