@@ -3,6 +3,7 @@
 import argparse
 import contextlib
 import itertools
+import warnings
 from collections.abc import Iterator
 from functools import partial
 from typing import Any
@@ -118,6 +119,30 @@ def on_cpu() -> None:
     table("One thread, 2^20 values: ns a value", ["", "Ours", "NumPy", "Speed"], rows)
 
 
+def small_calls() -> None:
+    ours, numpy = rr.default_rng(1), np.random.default_rng(1)
+    fresh, rows = itertools.count(1000), []
+    for label, call in {
+        "integers(10)": lambda g: g.integers(10),
+        "poisson(10)": lambda g: g.poisson(10),
+        "poisson, a new rate near 10": lambda g: g.poisson(10 + 1 / next(fresh)),
+        "poisson, a new rate near 5,000": lambda g: g.poisson(5000 + 1 / next(fresh)),
+        "gamma(2.5)": lambda g: g.gamma(2.5),
+        "gamma, 10 shapes": lambda g: g.gamma(P[:10]),
+        "choice(10)": lambda g: g.choice(10),
+        "choice of 1,000 with p": lambda g: g.choice(1000, p=P),
+        "choice of 5 from 1,000, no replacement": lambda g: g.choice(P, 5, False),
+        "permutation(10)": lambda g: g.permutation(10),
+        "dirichlet, 3 columns": lambda g: g.dirichlet([1, 2, 3]),
+        "multinomial, 3 columns": lambda g: g.multinomial(10, [0.2, 0.3, 0.5]),
+        "multinomial, 1,000 columns": lambda g: g.multinomial(1000, P),
+        "multivariate_normal, 2 columns": lambda g: g.multivariate_normal([0, 0], [[2, 1], [1, 2]]),
+    }.items():
+        times = seconds([partial(call, g) for g in (ours, numpy)], repeat=100, rounds=7)
+        rows.append([label, *(f"{1e6 * t:.1f}" for t in times)])
+    table("Single draws: µs a call", ["", "Ours", "NumPy"], rows)
+
+
 def torch_call(name: str, arguments: tuple[Any, ...], count: int, dtype: Any) -> Call | None:
     """PyTorch's way to make the same values, in place where it has one."""
     import torch
@@ -164,6 +189,7 @@ def on_gpu(peers: bool) -> None:
 
     from gpu import BYTES, rate
 
+    warnings.simplefilter("ignore", FutureWarning)  # CuPy calls some methods experimental
     ours = rr.default_rng(1, device="gpu")
     memory = cupy.empty(BYTES, np.uint8)
     ceiling = rate(partial(cupy.cuda.runtime.memsetAsync, memory.data.ptr, 1, BYTES, 0))
@@ -219,4 +245,8 @@ if __name__ == "__main__":
     parser.add_argument("--gpu", action="store_true")
     parser.add_argument("--no-peers", action="store_true", help="on the GPU, where they are slow")
     options = parser.parse_args()
-    on_gpu(not options.no_peers) if options.gpu else on_cpu()
+    if options.gpu:
+        on_gpu(not options.no_peers)
+    else:
+        on_cpu()
+        small_calls()

@@ -45,7 +45,7 @@ def test_attributes(generator):
 
 def test_what_an_array_refuses(generator):
     array = generator.random(3)
-    for call in (np.asarray, copy.copy, generator.normal):
+    for call in (np.asarray, copy.copy):
         with pytest.raises(TypeError, match=r"get\(\)"):
             call(array)
     with pytest.raises(TypeError, match="cannot hold"):

@@ -108,12 +108,8 @@ def numbers(comment: str, name: str, values: Sequence[mp.mpf]) -> str:
 
 
 def polynomial(name: str, ctype: str, terms: list[mp.mpf]) -> str:
-    """A function that returns the terms by value, so that they become immediate operands."""
-    body = "".join(f"    {literals([term], ctype)},\n" for term in terms)
-    return (
-        f"RR_INLINE constexpr Array<{ctype}, {len(terms)}> {name}({ctype}) {{\n"
-        f"  return {{{{\n{body}  }}}};\n}}\n"
-    )
+    body = ",\n".join(f"  {literals([term], ctype)}" for term in terms)
+    return f"RR_{ctype.upper()}_TERMS({name}, {len(terms)},\n{body})\n"
 
 
 def header(*parts: str) -> str:
@@ -143,7 +139,7 @@ def main(folder: Path) -> None:
             polynomial("exp_terms", "double", exp_terms(11)),
             "// (ln(1 + f) - f) / f^2 for 1 + f between the square roots of 1/2 and 2.\n"
             + polynomial("log_terms", "float", log_terms(8)),
-            polynomial("log_terms", "double", log_terms(20)),
+            polynomial("log_terms", "double", log_terms(19)),
             "// s cot(pi s) / (1/4 - s^2) for |s| <= 1/2, in s^2.\n"
             + polynomial("cot_terms", "float", cot_terms(7)),
             polynomial("cot_terms", "double", cot_terms(15)),

@@ -123,27 +123,32 @@ struct Correlate {
 
   static constexpr int kPadding = 8;
 
-  // `Rows` rows, and as many columns as L has lanes. Every sum runs in the same order.
-  template <class L, int Rows>
+  // `Rows` rows, by `Vectors` times as many columns as L has lanes, up to kPadding. Every sum runs
+  // in the same order.
+  template <class L, int Rows, int Vectors = 1>
   RR_INLINE void block(uint64_t row, uint64_t column) const {
     using V = typename L::F64;
-    const uint64_t end = smaller<uint64_t>(column + sizeof(V) / 8, columns);
-    V sums[Rows] = {};
-    const double* from[Rows];
+    constexpr int lanes = sizeof(V) / 8;
+    const uint32_t end = smaller<uint64_t>(column + Vectors * lanes, columns);
+    V sums[Vectors][Rows] = {};
+    const double *from[Rows], *weights = factor + column;
     RR_UNROLL
     for (int r = 0; r < Rows; ++r) from[r] = normals + smaller(row + r, rows - 1) * columns;
-    for (uint64_t i = 0; i < end; ++i) {
-      const V weights = load<V>(factor + i * (columns + kPadding) + column);
+    for (uint32_t i = 0; i < end; ++i, weights += columns + kPadding) {
       RR_UNROLL
-      for (int r = 0; r < Rows; ++r) sums[r] = mad(weights, from[r][i], sums[r]);
+      for (int k = 0; k < Vectors * Rows; ++k) {
+        V& sum = sums[k / Rows][k % Rows];
+        sum = mad(load<V>(weights + k / Rows * lanes), from[k % Rows][i], sum);
+      }
     }
-    for (uint64_t j = column; j < end; ++j) {
-      const double centre = mean[j];
-      const uint64_t at = row * columns + pivots[j];
+    RR_UNROLL
+    for (int k = 0; k < Vectors * lanes; ++k) {
+      if (column + k >= columns) continue;
+      const double centre = mean[column + k];
+      const uint64_t at = row * columns + pivots[column + k];
       RR_UNROLL
       for (int r = 0; r < Rows; ++r) {
-        const double sum = load<double>(reinterpret_cast<const double*>(&sums[r]) +
-                                        (sizeof(V) > 8 ? j - column : 0));
+        const double sum = bit_cast<Array<double, lanes>>(sums[k / lanes][r])[k % lanes];
         if (row + r < rows) put_item(out, at + r * columns, item_bytes, sum + centre);
       }
     }

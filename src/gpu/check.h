@@ -5,48 +5,44 @@
 
 namespace rocrand_np::gpu {
 
+constexpr uint32_t kCheckTile = 8 * kTransformThreads;
+
 struct CheckArguments {
   Batch batch;
-  int distribution;
   uint64_t largest;
   bool is_signed;
   uint32_t* broken;
 };
 
-template <class... D>
-__device__ unsigned integer_parameters(List<D...>, int index) {
-  unsigned integers = 0;
-  ((integers |= index-- == 0 ? D::integers : 0), ...);
-  return integers;
-}
-
-template <class... D>
-__device__ void apply_rules(List<D...>, int index, Rules& rules, const uint64_t* bits) {
-  (void)((index-- == 0 && (D::check(rules, as_parameters<D>(bits)), true)) || ...);
-}
-
-static __global__ void __launch_bounds__(kTransformThreads)
+template <class D>
+__global__ void __launch_bounds__(kTransformThreads)
     check_kernel(RR_IN_PLACE const CheckArguments given) {
   const CheckArguments& args = in_place(given);
-  const uint64_t element = uint64_t{blockIdx.x} * kTransformThreads + threadIdx.x;
-  if (element >= args.batch.count) return;
-  const unsigned integers = integer_parameters(Distributions{}, args.distribution);
-  Rules rules{args.largest, args.is_signed};
-  apply_rules(Distributions{}, args.distribution, rules,
-              read_parameters<kMaxOperands>(args.batch, integers, element).at);
-  if (rules.broken != Rules::none && static_cast<uint32_t>(rules.broken) < *args.broken)
-    atomicMin(args.broken, rules.broken);
+  const uint64_t first = uint64_t{blockIdx.x} * kCheckTile,
+                 end = smaller(first + kCheckTile, args.batch.count);
+  uint32_t broken = Rules::none;
+  RR_NO_UNROLL
+  for (uint64_t i = first + threadIdx.x; i < end; i += kTransformThreads) {
+    Rules rules{args.largest, args.is_signed};
+    D::check(rules,
+             as_parameters<D>(read_parameters<D::parameters>(args.batch, D::integers, i).at));
+    broken = smaller<uint32_t>(broken, rules.broken);
+  }
+  if (broken != Rules::none && broken < *args.broken) atomicMin(args.broken, broken);
 }
 
 // The first rule that any element breaks. Waits for the stream.
-inline int check_parameters(const Fill& fill, hipStream_t stream) {
+template <class D>
+int check_parameters([[maybe_unused]] const Fill& fill, [[maybe_unused]] hipStream_t stream) {
   uint32_t broken = Rules::none;
-  check(hipMemcpyAsync(fill.scratch, &broken, sizeof broken, hipMemcpyHostToDevice, stream));
-  launch(check_kernel, divide_up(fill.count, kTransformThreads), kTransformThreads, stream,
-         CheckArguments{whole_batch(fill), fill.distribution, fill.largest, fill.is_signed,
-                        fill.scratch});
-  check(hipMemcpyAsync(&broken, fill.scratch, sizeof broken, hipMemcpyDeviceToHost, stream));
-  check(hipStreamSynchronize(stream));
+  if constexpr (D::parameters > 0) {
+    check(hipMemcpyAsync(fill.scratch, &broken, sizeof broken, hipMemcpyHostToDevice, stream));
+    launch(
+        check_kernel<D>, divide_up(fill.count, kCheckTile), kTransformThreads, stream,
+        CheckArguments{whole_batch(fill, D::integers), fill.largest, fill.is_signed, fill.scratch});
+    check(hipMemcpyAsync(&broken, fill.scratch, sizeof broken, hipMemcpyDeviceToHost, stream));
+    check(hipStreamSynchronize(stream));
+  }
   return broken;
 }
 

@@ -94,8 +94,13 @@ __global__ void __launch_bounds__(kCounterThreads) counter_kernel(CounterArgumen
   const Writer<D> writer(args.out, first, args.span);
   typename E::State state = args.state;
   state.counter = E::add(state.counter, first / E::block_words);
-  if constexpr (D::words == 2) {  // the round keys and a double's constants would not both fit
-    for (uint32_t& word : state.key.at) avoid_scalar_registers(word);
+  // Registers that lanes share cannot hold both the round keys and a double's constants. NVIDIA's
+  // compiler must be told that the key varies, by a zero that it cannot see.
+  if constexpr (std::is_same_v<typename D::Type, double> || std::is_same_v<D, Geometric>) {
+    for (uint32_t& word : state.key.at) {
+      avoid_scalar_registers(word);
+      if (RR_NVIDIA && E::multiplies && !D::is_cheap) word += threadIdx.x * (args.lanes.one - 1);
+    }
   }
   if (writer.whole() && args.span % (kTurnWords * kCounterThreads) == 0 && state.index == 0 &&
       state.counter[0] <= ~args.span) {

@@ -30,7 +30,9 @@ template <class E>
 void launch_batches(int engine, typename E::State state, const Fill& fill, hipStream_t stream) {
   const uint64_t each = words_each(fill),
                  most = fill.scratch ? kScratchWords / each : uint64_t{1} << 31;
-  Batch batch = whole_batch(fill);
+  Batch batch{};
+  visit(Distributions{}, fill.distribution,
+        [&](auto d) { batch = whole_batch(fill, decltype(d)::type::integers); });
   for (;; batch.first += most, advance<E>(state, most * each)) {
     batch.count = smaller(fill.count - batch.first, most);
     if constexpr (std::is_same_v<E, Philox4x32_10>) {
@@ -67,8 +69,10 @@ int rr_gpu_fill(int device, void* handle, int engine, const uint32_t* state, con
 }
 
 int rr_gpu_check(int device, void* handle, const Fill* fill, int* broken) {
-  return on_stream(device, handle,
-                   [&](hipStream_t stream) { *broken = check_parameters(*fill, stream); });
+  return on_stream(device, handle, [&](hipStream_t stream) {
+    visit(Distributions{}, fill->distribution,
+          [&](auto d) { *broken = check_parameters<typename decltype(d)::type>(*fill, stream); });
+  });
 }
 
 int rr_gpu_operate(int device, void* handle, int id, const void* operation) {
@@ -81,7 +85,7 @@ int rr_gpu_operate(int device, void* handle, int id, const void* operation) {
 int rr_gpu_probe(int device) {
   return on_device(device, [] {
     hipFuncAttributes attributes;
-    const auto kernel = check_kernel;
+    const auto kernel = scan_buckets;
     check(hipFuncGetAttributes(&attributes, reinterpret_cast<const void*>(kernel)));
   });
 }

@@ -133,15 +133,23 @@ inline void run(const Normalize& job, hipStream_t stream) {
   launch(normalize_rows, divide_up(job.rows, kThreads), kThreads, stream, job);
 }
 
+// `Together` threads take blocks of the same columns, which narrows a wave's loads of the factor.
+template <int Rows, int Columns, int Together>
 struct CorrelateBlock {
-  static constexpr int kRows = 8;
   __device__ void operator()(const Correlate& job, uint64_t i) const {
-    job.block<Scalar, kRows>(i / job.columns * kRows, i % job.columns);
+    const uint32_t across = (job.columns + Columns - 1) / Columns;
+    const uint64_t group = i / Together, row = (group / across * Together + i % Together) * Rows;
+    if (row < job.rows) job.block<Scalar, Rows, Columns>(row, group % across * Columns);
+  }
+  static void run(const Correlate& job, hipStream_t stream) {
+    for_each<CorrelateBlock>(
+        job, divide_up(job.rows, Rows * Together) * Together * divide_up(job.columns, Columns),
+        stream);
   }
 };
 
 inline void run(const Correlate& job, hipStream_t stream) {
-  for_each<CorrelateBlock>(job, divide_up(job.rows, CorrelateBlock::kRows) * job.columns, stream);
+  (job.columns < 32 ? CorrelateBlock<4, 1, 1>::run : CorrelateBlock<4, 4, 4>::run)(job, stream);
 }
 
 struct GatherItem {

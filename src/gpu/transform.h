@@ -20,6 +20,7 @@ struct Batch {
   uint32_t tile;
   uint64_t scalars[kMaxOperands];
   Operands arrays;  // of no axes if every parameter is a scalar
+  bool plain;       // whether they have one axis, and items that need no conversion
 };
 
 template <class D>
@@ -32,8 +33,18 @@ struct TransformArguments {
 template <int N>
 __device__ Array<uint64_t, kMaxOperands> read_parameters(const Batch& batch, unsigned integers,
                                                          uint64_t element) {
-  const auto offsets = batch.arrays.offsets<N>(element);
   Array<uint64_t, kMaxOperands> bits{};
+  if (batch.plain) {
+    RR_UNROLL
+    for (int k = 0; k < N; ++k) {
+      const char* data = batch.arrays.operand[k].data;
+      bits[k] =
+          data ? *reinterpret_cast<const uint64_t*>(data + element * batch.arrays.axis[0].stride[k])
+               : batch.scalars[k];
+    }
+    return bits;
+  }
+  const auto offsets = batch.arrays.offsets<N>(element);
   RR_UNROLL
   for (int k = 0; k < N; ++k) {
     const Operands::Operand& operand = batch.arrays.operand[k];
@@ -114,12 +125,25 @@ __global__ void __launch_bounds__(kTransformThreads)
     // A whole wave would wait for each element that takes a rare branch, so those are queued and
     // then done together.
     __shared__ uint16_t queue[kMaxTile];
-    RR_NO_UNROLL
-    for (uint32_t i = threadIdx.x; i < count; i += kTransformThreads) {
-      bool doubtful = false;
-      put_item(out, i, batch.item_bytes, value(HastyLanes{{}, doubtful}, i));
-      if (doubtful) queue[atomicAdd(&queued, 1)] = i;
+    uint32_t doubts = 0;  // a bit for each of this thread's elements
+    const auto attempt = [&](auto hasty_value) {
+      RR_NO_UNROLL
+      for (uint32_t i = threadIdx.x, bit = 1; i < count; i += kTransformThreads, bit *= 2) {
+        bool doubtful = false;
+        put_item(out, i, batch.item_bytes, hasty_value(HastyLanes{{}, doubtful}, i));
+        if (doubtful) doubts |= bit;
+      }
+    };
+    if (batch.arrays.axes) {
+      attempt(value);
+    } else {
+      attempt([&](const HastyLanes& lanes, uint32_t i) {
+        return D::value(lanes, join_words<D>(words + i * D::words), args.ready);
+      });
     }
+    uint32_t at = doubts ? atomicAdd(&queued, __popc(doubts)) : 0;
+    for (; doubts; doubts &= doubts - 1)
+      queue[at++] = threadIdx.x + (__ffs(doubts) - 1) * kTransformThreads;
     __syncthreads();
     RR_NO_UNROLL
     for (uint32_t i = threadIdx.x, end = queued; i < end; i += kTransformThreads)
@@ -144,10 +168,16 @@ __global__ void __launch_bounds__(kTransformThreads)
   }
 }
 
-inline Batch whole_batch(const Fill& fill) {
-  Batch batch{{}, nullptr, fill.out, 0, fill.count, fill.columns, fill.item_bytes, 0, {}, {}};
+inline Batch whole_batch(const Fill& fill, unsigned integers) {
+  Batch batch{{}, nullptr, fill.out, 0,    fill.count, fill.columns, fill.item_bytes,
+              0,  {},      {},       false};
   __builtin_memcpy(batch.scalars, fill.scalars, sizeof fill.scalars);
   if (fill.arrays) batch.arrays = *fill.arrays;
+  batch.plain = batch.arrays.axes == 1;
+  for (const Operands::Operand& x : batch.arrays.operand) {
+    batch.plain &= !x.data || (x.bytes == 8 && (x.kind != 'f') == (integers & 1));
+    integers >>= 1;
+  }
   return batch;
 }
 

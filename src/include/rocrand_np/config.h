@@ -27,6 +27,26 @@
 #define RR_NO_UNROLL _Pragma("GCC unroll 1")
 #endif
 
+// Defines name(type), which returns coefficients by value, so that they become immediate operands.
+// A double takes NVIDIA two instructions to make, but only one to load from constant memory.
+#define RR_TERMS_BY_VALUE(name, type, count, ...) \
+  RR_INLINE Array<type, count> name(type) { return {{__VA_ARGS__}}; }
+#define RR_FLOAT_TERMS(name, count, ...) RR_TERMS_BY_VALUE(name, float, count, __VA_ARGS__)
+#if defined(__CUDACC__) && !defined(__HIP__)
+#if defined(__CUDA_ARCH__)
+#define RR_DEVICE_OR_HOST(device, ...) device
+#else
+#define RR_DEVICE_OR_HOST(device, ...) __VA_ARGS__
+#endif
+#define RR_DOUBLE_TERMS(name, count, ...)                                      \
+  static __constant__ Array<double, count> name##_in_memory = {{__VA_ARGS__}}; \
+  RR_INLINE Array<double, count> name(double) {                                \
+    return RR_DEVICE_OR_HOST(name##_in_memory, {{__VA_ARGS__}});               \
+  }
+#else
+#define RR_DOUBLE_TERMS(name, count, ...) RR_TERMS_BY_VALUE(name, double, count, __VA_ARGS__)
+#endif
+
 namespace rocrand_np {
 
 // std::array is not available in device code.

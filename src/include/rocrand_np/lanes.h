@@ -71,8 +71,14 @@ struct Scalar : PlainOperations {
   template <int N>
   static RR_INLINE void dot_wide(const U32* a, const uint32_t* b, U32& high, U32& low) {
     uint64_t sum = 0;
+#if defined(__CUDA_ARCH__)  // or nvcc may use 64-bit operands, at an instruction more
+    if constexpr (N == 1) asm("mul.wide.u32 %0, %1, %2;" : "=l"(sum) : "r"(*a), "r"(*b));
+    constexpr int done = N == 1;
+#else
+    constexpr int done = 0;
+#endif
     RR_UNROLL
-    for (int i = 0; i < N; ++i) sum += uint64_t{a[i]} * b[i];
+    for (int i = done; i < N; ++i) sum += uint64_t{a[i]} * b[i];
     high = static_cast<U32>(sum >> 32);
     low = static_cast<U32>(sum);
   }

@@ -37,28 +37,34 @@ class TwisterJumps {
     return latest.front().second;
   }
 
+  // Horner's rule, a word of the polynomial at a time: the sum takes 32 steps, and gains a row for
+  // each of the word's eight digits. A digit's row is the sum of the sequences that it selects.
   static void jump(const Recurrence& recurrence, Terms& terms, const Gf2Polynomial& by) {
-    std::vector<uint32_t> x(33 * size + 1), starts;
+    constexpr int length = (size + 3) / 4 * 4, stride = length + 32;  // aligned for vectors
+    std::vector<uint32_t> rows(16 * stride), x(stride + 3), sums(33 * size + stride);
     store(x.data(), terms);
-    E::extend(recurrence, x.data(), 32 * size);
-    starts.reserve(32 * size);
-    for (int word = 0; word < size; ++word) {
-      for (uint32_t bits = by[word]; bits; bits &= bits - 1) {
-        starts.push_back(32 * word + __builtin_ctz(bits));
-      }
+    E::extend(recurrence, x.data(), stride + 3 - size);
+    for (int digit = 1; digit < 16; ++digit) {
+      const uint32_t *rest = &rows[(digit & (digit - 1)) * stride],
+                     *from = &x[__builtin_ctz(digit)];
+      for (int j = 0; j < stride; ++j) rows[digit * stride + j] = rest[j] ^ from[j];
     }
-    constexpr int kAtOnce = 8;  // so that the sum is seldom stored
-    while (starts.size() % kAtOnce) starts.push_back(x.size());
-    x.resize(x.size() + size);  // zeros, for those extra starts
-    Terms sum{};
-    for (size_t i = 0; i < starts.size(); i += kAtOnce) {
-      const uint32_t* from[kAtOnce];
-      for (int k = 0; k < kAtOnce; ++k) from[k] = &x[starts[i + k]];
-      for (int j = 0; j < size; ++j) {
-        for (const uint32_t* row : from) sum[j] ^= row[j];
-      }
+    uint32_t* sum = sums.data();
+    for (int word = size; word--;) {
+      E::extend(recurrence, sum, 32);
+      sum += 32;
+      const uint32_t* from[8];
+      for (int k = 0; k < 8; ++k) from[k] = &rows[(by[word] >> 4 * k & 15) * stride + 4 * k];
+      add_rows<length>(from, sum);
     }
-    terms = sum;
+    terms = load<Terms>(sum);
+  }
+
+  template <int Length>
+  static void add_rows(const uint32_t* (&from)[8], uint32_t* __restrict sum) {
+    for (int j = 0; j < Length; ++j) {
+      for (const uint32_t* row : from) sum[j] ^= row[j];
+    }
   }
 
  public:

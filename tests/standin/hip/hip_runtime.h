@@ -102,6 +102,8 @@ inline void __builtin_amdgcn_wave_barrier() { standin::yield(); }
 inline void __builtin_amdgcn_fence(int, const char*) {}
 
 inline void atomicXor(uint32_t* at, uint32_t value) { *at ^= value; }
+inline int __popc(uint32_t x) { return __builtin_popcount(x); }
+inline int __ffs(uint32_t x) { return __builtin_ffs(x); }
 inline void atomicMin(uint32_t* at, uint32_t value) { *at = value < *at ? value : *at; }
 template <class T>
 T atomicExch(T* at, uint64_t value) {

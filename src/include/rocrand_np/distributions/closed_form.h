@@ -14,9 +14,13 @@ struct Exponential : Distribution<Exponential<T>, T, 1> {
   static RR_INLINE void check(Rules& require, const Array<T, 1>& p) {
     require.not_negative(p[0], "scale < 0");
   }
+  template <class V>
+  static RR_INLINE Array<V, 1> prepare(const Array<V, 1>& p) {
+    return {{-p[0]}};
+  }
   template <class L, class V>
   static RR_INLINE V value(const L&, BitsOf<V> bits, const Array<V, 1>& p) {
-    return exponential<V>(bits) * p[0];
+    return -exponential<V>(bits) * p[0];  // this sign cancels one inside
   }
 };
 

@@ -89,12 +89,12 @@ struct PoissonLaw {
   }
 
   template <class L>
-  RR_INLINE Count<V> operator()(Draws<L>& draws) const {
+  RR_INLINE Count<V> operator()(Draws<L>& draws, const TransformedHat<V>& hat) const {
     const Mask<V> large = mean >= 10;
     const V few =
         search_from_zero(draws, !large, *this, draws.lanes.any(!large) ? exp_of(-mean) : V{});
     const V base = mode(), fraction = mean - base;
-    const V many = hat().sample(draws, large, -base, as<V>(1e300), [&](V x, V y) RR_LAMBDA {
+    const V many = hat.sample(draws, large, -base, as<V>(1e300), [&](V x, V y) RR_LAMBDA {
       return ln(y) > -poisson_surprise(base + x, mean, x - fraction);
     });
     return {large ? base : V{}, large ? many : few};
@@ -119,13 +119,13 @@ struct BinomialLaw {
 
   // For p up to 1/2.
   template <class L>
-  RR_INLINE Count<V> operator()(Draws<L>& draws) const {
+  RR_INLINE Count<V> operator()(Draws<L>& draws, const TransformedHat<V>& hat) const {
     const V mean = times(n, p);
     const Mask<V> large = mean >= 10;
     const V few = search_from_zero(draws, !large, *this,
                                    draws.lanes.any(!large) ? exp_of(n * ln_1p(-p)) : V{});
     const V base = round_down(mean), fraction = mean - base;
-    const V many = hat().sample(draws, large, -base, n - base, [&](V x, V y) RR_LAMBDA {
+    const V many = hat.sample(draws, large, -base, n - base, [&](V x, V y) RR_LAMBDA {
       V excess = ln(y), sign = as<V>(1);
       RR_NO_UNROLL
       for (int i = 0; i < 2; ++i, x = round_down(fraction + p), sign = -sign) {  // then the mode
@@ -139,13 +139,37 @@ struct BinomialLaw {
   }
 };
 
+template <class V>
+struct PoissonSampler {
+  PoissonLaw<V> law;
+  TransformedHat<V> hat;
+
+  static RR_INLINE PoissonSampler of(V mean) { return {{mean}, PoissonLaw<V>{mean}.hat()}; }
+  template <class L>
+  RR_INLINE Count<V> operator()(Draws<L>& draws) const {
+    return law(draws, hat);
+  }
+};
+
 // For any p, with n as the bits of an int64.
-template <class L, class V, class U>
-RR_INLINE U draw_binomial(Draws<L>& draws, U n, V p) {
-  const BinomialLaw<V> law{L::to_real(bit_cast<typename L::I64>(n)), smaller(p, 1 - p)};
-  const U rarer = law(draws).bits();
-  return p > 0.5 ? n - rarer : rarer;
-}
+template <class V, class U = BitsOf<V>>
+struct BinomialSampler {
+  U n;
+  V p;
+  BinomialLaw<V> rarer;
+  TransformedHat<V> hat;
+
+  static RR_INLINE BinomialSampler of(U n, V p) {
+    using L = LanesOf<V>;
+    const BinomialLaw<V> rarer{L::to_real(bit_cast<typename L::I64>(n)), smaller(p, 1 - p)};
+    return {n, p, rarer, rarer.hat()};
+  }
+  template <class L>
+  RR_INLINE U operator()(Draws<L>& draws) const {
+    const U count = rarer(draws, hat).bits();
+    return p > 0.5 ? n - count : count;
+  }
+};
 
 template <class V>
 struct HypergeometricLaw {

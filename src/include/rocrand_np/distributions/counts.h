@@ -19,9 +19,13 @@ struct Poisson : Sampler<Poisson, uint64_t, 1> {
     require(p[0] <= kLargestPoissonMean, "lam value too large");
     require.room_for(mad(root(p[0]), 10, p[0] + 25));
   }
+  template <class V>
+  static RR_INLINE PoissonSampler<V> prepare(const Array<V, 1>& p) {
+    return PoissonSampler<V>::of(p[0]);
+  }
   template <class L, class V>
-  static RR_INLINE BitsOf<V> sample(Draws<L>& draws, const Array<V, 1>& p) {
-    return PoissonLaw<V>{p[0]}(draws).bits();
+  static RR_INLINE BitsOf<V> sample(Draws<L>& draws, const PoissonSampler<V>& sampler) {
+    return sampler(draws).bits();
   }
 };
 
@@ -39,9 +43,13 @@ struct Binomial : Sampler<Binomial, uint64_t, 2> {
     require(bit_cast<int64_t>(p[0]) >= 0, "n < 0");
     require.room_for(law(p).n);
   }
+  template <class V>
+  static RR_INLINE BinomialSampler<V> prepare(const Array<V, 2>& p) {
+    return BinomialSampler<V>::of(bit_cast<BitsOf<V>>(p[0]), p[1]);
+  }
   template <class L, class V>
-  static RR_INLINE BitsOf<V> sample(Draws<L>& draws, const Array<V, 2>& p) {
-    return draw_binomial(draws, bit_cast<BitsOf<V>>(p[0]), p[1]);
+  static RR_INLINE BitsOf<V> sample(Draws<L>& draws, const BinomialSampler<V>& sampler) {
+    return sampler(draws);
   }
 };
 
@@ -88,7 +96,8 @@ struct NegativeBinomial : Sampler<NegativeBinomial, uint64_t, 2> {
   }
   template <class L, class V>
   static RR_INLINE BitsOf<V> sample(Draws<L>& draws, const ScaledGamma<V>& p) {
-    return PoissonLaw<V>{at_most(times(p.law(draws), p.scale), kLargestPoissonMean)}(draws).bits();
+    return PoissonSampler<V>::of(at_most(times(p.law(draws), p.scale), kLargestPoissonMean))(draws)
+        .bits();
   }
 };
 
@@ -109,7 +118,7 @@ struct NoncentralLaw {
     GammaLaw<V> law = rest;
     Draws<L> for_count = draws.branch(2);
     if (draws.lanes.any(mixed)) {
-      const Count<V> count = PoissonLaw<V>{mixed ? at_most(shift, 1e300) : V{}}(for_count);
+      const Count<V> count = PoissonSampler<V>::of(mixed ? at_most(shift, 1e300) : V{})(for_count);
       const V shape = mad(df, 0.5, shift < 1e300 ? count.base + count.offset : shift);
       law = GammaLaw<V>::of(mixed ? shape : rest.shape);
     }

@@ -38,7 +38,8 @@ class Draws {
 
   // Sets `count` components aside, for use inside a branch.
   RR_INLINE Draws branch(uint32_t count) {
-    const Draws aside = *this;
+    Draws aside = *this;
+    aside.bits_used_ = true;
     component_ += count;
     return aside;
   }
@@ -46,16 +47,17 @@ class Draws {
   // A component of one block.
   RR_INLINE Array<U, 2> pair() { return block(component_++, 0); }
 
-  // Components of one variate, which is 0 where it is not wanted.
+  // Components of one variate, which is 0 where it is not wanted. The first of them takes the
+  // element's own bits, of which the blocks are independent.
   RR_INLINE V normal(Mask<V> wanted = all()) {
-    const uint32_t component = component_++;
+    const uint32_t component = single();
     if (!lanes.any(wanted)) return V{};
-    return wanted ? normal_quantile(lanes, block(component, 0)[0]) : V{};
+    return wanted ? normal_quantile(lanes, bits_for(component)) : V{};
   }
   RR_INLINE V exponential(Mask<V> wanted) {
-    const uint32_t component = component_++;
+    const uint32_t component = single();
     if (!lanes.any(wanted)) return V{};
-    return wanted ? rocrand_np::exponential<V>(block(component, 0)[0]) : V{};
+    return wanted ? rocrand_np::exponential<V>(bits_for(component)) : V{};
   }
 
   // A component that repeats attempt(first, second, x, wanted), which sets x from two lots of bits
@@ -77,8 +79,20 @@ class Draws {
   }
 
  private:
+  static constexpr uint32_t kOwnBits = ~0u;
+
+  RR_INLINE uint32_t single() {
+    const bool first = !bits_used_;
+    bits_used_ = true;
+    return first ? kOwnBits : component_++;
+  }
+  RR_INLINE U bits_for(uint32_t component) const {
+    return component == kOwnBits ? bits_ : block(component, 0)[0];
+  }
+
   U bits_;
   uint32_t component_ = 0;
+  bool bits_used_ = false;
 };
 
 // Self has sample(draws, ready).

@@ -102,8 +102,9 @@ struct StudentT : Sampler<StudentT, double, 1> {
   }
   template <class L, class V>
   static RR_INLINE V sample(Draws<L>& draws, const GammaLaw<V>& law) {
+    const V z = draws.normal();
     const auto gamma = law.parts(draws);
-    const V x = draws.normal() * root(law.shape / gamma.body);
+    const V x = z * root(law.shape / gamma.body);
     return draws.lanes.any(law.shape < 1) ? x * exp_of(0.5 * gamma.drop / law.shape) : x;
   }
 };

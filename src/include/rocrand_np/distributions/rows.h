@@ -38,7 +38,7 @@ struct Multinomial : RowOfCounts<Multinomial, 4> {
   }
   template <class L, class U>
   static RR_INLINE U count(Draws<L>& draws, const double* entry, U left, const Array<U, 4>& p) {
-    return draw_binomial(draws, left, L::gather(entry, p[3]));
+    return BinomialSampler<typename L::F64>::of(left, L::gather(entry, p[3]))(draws);
   }
 };
 

@@ -7,14 +7,14 @@
 
 namespace rocrand_np {
 
-// p in the lower half, and p - 1 in the upper.
+// p in the lower half, and p - 1 in the upper, times `sign`.
 template <class V>
-RR_INLINE V signed_tail(BitsOf<V> bits) {
+RR_INLINE V signed_tail(BitsOf<V> bits, double sign = 1) {
   using L = LanesOf<V>;
   if constexpr (sizeof(NumberOf<V>) == 4) {
-    return mad(L::to_real(bit_cast<typename L::I32>(bits)), 0x1p-32, 0x1p-33);
+    return mad(L::to_real(bit_cast<typename L::I32>(bits)), sign * 0x1p-32, sign * 0x1p-33);
   } else {
-    return mad(L::to_real(bit_cast<typename L::I64>(bits)), 0x1p-64, 0x1p-65);
+    return mad(L::to_real(bit_cast<typename L::I64>(bits)), sign * 0x1p-64, sign * 0x1p-65);
   }
 }
 
@@ -27,8 +27,8 @@ RR_INLINE V coarse_uniform(BitsOf<V> bits) {
 // -ln(1 - p). For -ln p, give it ~bits.
 template <class V>
 RR_INLINE V exponential(BitsOf<V> bits) {
-  const V tail = signed_tail<V>(bits);
-  return -ln_of_sum(tail > 0 ? as<V>(1) : V{}, -tail);
+  const V x = signed_tail<V>(bits, -1);
+  return -ln_of_sum(x < 0 ? as<V>(1) : V{}, x);
 }
 
 // An exponential that is below a limit.

@@ -16,12 +16,6 @@ using Gf2Polynomial = std::vector<uint32_t>;
 
 namespace detail {
 
-inline uint64_t load_limb(const void* from) {
-  uint64_t limb;
-  __builtin_memcpy(&limb, from, sizeof limb);
-  return limb;
-}
-
 // A polynomial times every byte, so that it can be multiplied 64 bits at a time.
 class Gf2Multiples {
   size_t limbs_, stride_;  // a row is a limb of zeros, then limbs_ that hold a multiple
@@ -46,8 +40,8 @@ class Gf2Multiples {
       row[k] = reinterpret_cast<const char*>(&rows_[(factor >> 8 * k & 255) * stride_ + 1]) - k;
     }
     for (size_t i = 0, limbs = limbs_; i < limbs; ++i) {
-      uint64_t limb = load_limb(sum + 2 * i);
-      for (const char* from : row) limb ^= load_limb(from + 8 * i);
+      uint64_t limb = load<uint64_t>(sum + 2 * i);
+      for (const char* from : row) limb ^= load<uint64_t>(from + 8 * i);
       __builtin_memcpy(sum + 2 * i, &limb, sizeof limb);
     }
   }
@@ -93,20 +87,41 @@ Gf2Polynomial gf2_modulus(size_t words, NextBit next_bit) {
 }
 
 class Gf2Ring {
+  static constexpr int kRun = 8;  // limbs
   size_t words_;
   uint64_t leading_;  // the modulus's 64 terms below its first
   detail::Gf2Multiples modulus_;
+  std::vector<uint32_t> few_terms_;  // its exponents, if going through them is sooner
 
-  Gf2Polynomial wide() const { return Gf2Polynomial(2 * words_ + 4); }
+  Gf2Polynomial wide() const { return Gf2Polynomial(2 * words_ + 4 * kRun); }
 
   // Leaves the remainder in the low words.
   void reduce(Gf2Polynomial& p) const {
+    if (!few_terms_.empty()) return reduce_by_terms(p);
     for (size_t at = (words_ + 1) / 2 * 2; at;) {
       at -= 2;
-      uint64_t quotient = detail::load_limb(&p[at + words_]);
+      uint64_t quotient = load<uint64_t>(&p[at + words_]);
       if (quotient == 0) continue;
       for (int bit = 63; bit; --bit) quotient ^= leading_ >> (64 - bit) & -(quotient >> bit & 1);
       modulus_.add_product(quotient, &p[at]);
+    }
+  }
+
+  // The same for a modulus with few terms, all far enough below its first that a run of the top
+  // limbs is its own quotient.
+  void reduce_by_terms(Gf2Polynomial& p) const {
+    for (size_t at = (words_ + 2 * kRun - 1) / (2 * kRun) * (2 * kRun); at;) {
+      at -= 2 * kRun;
+      uint64_t quotient[kRun + 3] = {};
+      __builtin_memcpy(quotient + 1, &p[at + words_], 8 * kRun);
+      for (const uint32_t term : few_terms_) {
+        uint32_t* const to = &p[at + term / 64 * 2];
+        for (int i = 0; i < kRun + 2; ++i) {
+          const uint64_t shifted =
+              quotient[i + 1] << term % 64 | quotient[i] >> 1 >> (63 - term % 64);
+          store(to + 2 * i, load<uint64_t>(to + 2 * i) ^ shifted);
+        }
+      }
     }
   }
 
@@ -122,7 +137,13 @@ class Gf2Ring {
   explicit Gf2Ring(const Gf2Polynomial& modulus)
       : words_(modulus.size()),
         leading_(uint64_t{modulus.back()} << 32 | (words_ > 1 ? modulus[words_ - 2] : 0)),
-        modulus_(modulus.data(), words_) {}
+        modulus_(modulus.data(), words_) {
+    for (uint32_t i = 0; i < 32 * words_; ++i) {
+      if (modulus[i / 32] >> i % 32 & 1) few_terms_.push_back(i);
+    }
+    if (few_terms_.size() > words_ / 2 || few_terms_.back() + 64 * kRun > 32 * words_)
+      few_terms_.clear();
+  }
 
   void multiply(const uint32_t* p, const uint32_t* q, uint32_t* product) const {
     const detail::Gf2Multiples multiples(q, words_);

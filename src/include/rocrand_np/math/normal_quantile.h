@@ -27,6 +27,12 @@ RR_INLINE typename L::F32 normal_quantile(const L& lanes, typename L::U32 bits) 
   return bit_cast<F>(bit_cast<U>(lower) ^ (tail & 0x80000000u));
 }
 
+namespace tables {
+RR_DOUBLE_TERMS(taylor_terms_0, 7, 1, 1. / 2, 1. / 3, 1. / 4, 1. / 5, 1. / 6, 1. / 7)
+RR_DOUBLE_TERMS(taylor_terms_2, 5, 1. / 6, 7. / 24, 46. / 120, 326. / 720, 2556. / 5040)
+RR_DOUBLE_TERMS(taylor_terms_4, 3, 7. / 120, 127. / 720, 1740. / 5040)
+}  // namespace tables
+
 // A Taylor step of degree 7 from the nearest node. The quantile obeys x'' = x x'^2, so its value
 // and slope there give every term. Error: under 2e-15 max(1, |x|).
 template <class L>
@@ -46,9 +52,9 @@ RR_INLINE typename L::F64 normal_quantile(const L& lanes, typename L::U64 bits) 
   const F h = (L::abs(bit_cast<F>(signed_tail)) - bit_cast<F>(node)) * row[1];
   const F a = row[0] * h;
   const Array<F, 4> by_h_squared = {{
-      polynomial<L>(a, Array<double, 7>{{1, 1. / 2, 1. / 3, 1. / 4, 1. / 5, 1. / 6, 1. / 7}}),
-      polynomial<L>(a, Array<double, 5>{{1. / 6, 7. / 24, 46. / 120, 326. / 720, 2556. / 5040}}),
-      polynomial<L>(a, Array<double, 3>{{7. / 120, 127. / 720, 1740. / 5040}}),
+      polynomial<L>(a, tables::taylor_terms_0(0.0)),
+      polynomial<L>(a, tables::taylor_terms_2(0.0)),
+      polynomial<L>(a, tables::taylor_terms_4(0.0)),
       splat<F>(127. / 5040),
   }};
   const F lower = L::fma(h, polynomial<L>(h * h, by_h_squared), row[0]);
