@@ -14,8 +14,8 @@ from ._core cimport Axis, kMaxAxes
 cnp.import_array()
 
 
-cdef object on_host(cnp.ndarray array):
-    """_foreign.on_host, in a fraction of the time."""
+cpdef object on_host(cnp.ndarray array):
+    """A NumPy array as a Strided."""
     fields = (<uintptr_t>cnp.PyArray_DATA(array), (<object>array).shape, (<object>array).strides,
               array.dtype, None, None, array)
     return tuple.__new__(Strided, fields)

@@ -41,6 +41,13 @@ class Strided(NamedTuple):
             map(abs, reaches)
         ) + self.dtype.itemsize
 
+    def at(self, index: int, ndim: int) -> "Strided":
+        """Part `index` along the first axis, once it is broadcast to `ndim` axes."""
+        if len(self.shape) < ndim:
+            return self
+        ptr = self.ptr + (index * self.strides[0] if self.shape[0] > 1 else 0)
+        return self._replace(ptr=ptr, shape=self.shape[1:], strides=self.strides[1:])
+
     def overlaps(self, ptr: int, nbytes: int) -> bool:
         start, length = self.span
         return start < ptr + nbytes and ptr < start + length
@@ -109,9 +116,9 @@ def on_gpu(array: Any, written: bool = False) -> Strided | None:
     raise ValueError("an array claims to be on a GPU, but is on none that rocrand_np can use")
 
 
-def on_host(array: NDArray[Any]) -> Strided:
-    address = array.__array_interface__["data"][0]
-    return Strided(address, array.shape, array.strides, array.dtype, None, None, array)
+def shape_of(out: Any) -> tuple[int, ...]:
+    """That of an array on any device, and () for anything else."""
+    return tuple(getattr(on_gpu(out) or out, "shape", ()))
 
 
 def download(array: Strided) -> NDArray[Any]:

@@ -5,16 +5,17 @@ from typing import Any
 import numpy as np
 
 from ._bit_generator import Engine
+from ._choice import Choice
 from ._continuous import Continuous
 from ._counts import Counts
 from ._devices import find_gpu
 from ._engines import Philox4x32_10
 from ._multivariate import Multivariate
-from ._selection import Selection
+from ._orders import Orders
 from ._state import Seed, unsigned
 
 
-class Generator(Continuous, Counts, Multivariate, Selection):
+class Generator(Continuous, Counts, Multivariate, Choice, Orders):
     """Fills arrays from a bit generator, with the same bits on every device.
 
     Parameters

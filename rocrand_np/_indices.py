@@ -1,20 +1,27 @@
-"""Random indices, and taking items by them.
+"""Random indices, on either device.
 
 Each function that returns a `Draw` gets its memory at once. Calling the result takes the words,
 and fills a contiguous int64 array.
 """
 
 from collections.abc import Callable
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 from . import _operations
-from ._foreign import Strided, c_strides
+from ._foreign import Strided
 from ._job import Job, on_cpu, part
 
 Draw: TypeAlias = Callable[[Strided], None]
+
+
+def index_type(job: Job, given: DTypeLike | None, count: int) -> np.dtype[Any]:
+    dtype = job.dtype(given, np.int64, "iu")
+    if count > 2 ** (8 * dtype.itemsize - (dtype.kind == "i")):
+        raise ValueError(f"indices below {count} do not fit {dtype}")
+    return dtype
 
 
 def random_orders(job: Job, count: int, length: int) -> Draw:
@@ -68,35 +75,3 @@ def copy_indices(job: Job, result: Strided, draw: Draw) -> None:
     if job.work is None:
         return job.copy(result, indices.owner)
     return _operations.gather(job.work, result, indices)
-
-
-def take(
-    job: Job, result: Strided, items: Strided, axis: int, count: int, most: int, draw: Draw
-) -> None:
-    """Fill `result` with `count` of the items along `axis`, drawing `most` indices at a time."""
-    before, after = items.shape[:axis], items.shape[axis + 1 :]
-    result, indices = part(result, (*before, count, *after)), job.scratch(most)
-    if job.work is not None:
-        items = job.work.read(items, (result.ptr, result.size * result.dtype.itemsize))
-    elif np.may_share_memory(items.owner, result.owner):
-        items = items._replace(owner=items.owner.copy())
-    for first in range(0, count, most or 1):
-        some = part(indices, (min(most, count - first),))
-        draw(some)
-        if job.work is None:
-            into = result.owner[(slice(None),) * axis + (slice(first, first + most),)]
-            np.asarray(items.owner).take(
-                some.owner, axis, into, "clip"
-            )  # the mode that does not buffer
-        else:
-            column = (some.size,) + (1,) * len(after)
-            _operations.gather(
-                job.work,
-                result._replace(
-                    ptr=result.ptr + first * result.strides[axis],
-                    shape=(*before, some.size, *after),
-                ),
-                items._replace(strides=(*items.strides[:axis], 0, *items.strides[axis + 1 :])),
-                some._replace(shape=column, strides=c_strides(column, 8)),
-                items.strides[axis],
-            )

@@ -1,21 +1,21 @@
 """The frame for methods that take several steps, on either device."""
 
 import math
-from contextlib import ExitStack
 from typing import Any
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from ._device_array import DeviceArray, Target, allocate
+from ._broadcast import on_host
+from ._device_array import DeviceArray, Target, allocate, as_shape
 from ._filler import Filler, check_host_out
-from ._foreign import Strided, c_strides, describe, on_gpu, on_host
+from ._foreign import Strided, c_strides, describe, on_gpu
 from ._gpu_work import GpuWork
 from ._streams import as_queue
 from ._tables import Table
 
 
-class Job(ExitStack):
+class Job:
     """One call. Get all its memory before the first `fill`, so that a refusal moves nothing.
 
     The bit generator is locked inside the block, so the call's words are consecutive. `array` is
@@ -23,7 +23,6 @@ class Job(ExitStack):
     """
 
     def __init__(self, generator: Filler, out: Any, stream: Any, home: int | None = None) -> None:
-        super().__init__()
         self.generator, self.array, self.work = generator, out, None
         self._out: Strided | None = None
         self._held: list[NDArray[Any]] = []
@@ -46,10 +45,13 @@ class Job(ExitStack):
             raise ValueError("out must be C-contiguous for this method")
 
     def __enter__(self) -> "Job":
-        if self.work is not None:
-            self.enter_context(self.work)
-        self.enter_context(self.generator._engine.lock)
+        self.generator._engine.lock.acquire()
         return self
+
+    def __exit__(self, *_: object) -> None:
+        self.generator._engine.lock.release()
+        if self.work is not None:
+            self.work.close()
 
     def dtype(self, given: DTypeLike | None, default: DTypeLike, kinds: str) -> np.dtype[Any]:
         """The result's: "iu" allows any integer, and "f" float32 and float64."""
@@ -63,6 +65,8 @@ class Job(ExitStack):
     def result(self, shape: tuple[int, ...], dtype: np.dtype[Any]) -> Strided:
         """`out` once it is checked, or a new array."""
         out = self._out
+        if self.work is not None:
+            dtype, shape = dtype.newbyteorder("="), as_shape(shape)
         if out is None and self.work is None:
             self.array = np.empty(shape, dtype)
             out = on_host(self.array)
@@ -116,12 +120,12 @@ class Job(ExitStack):
 def part(array: Strided, shape: tuple[int, ...], dtype: DTypeLike | None = None) -> Strided:
     """The start of a contiguous array, in another shape or dtype."""
     kind = array.dtype if dtype is None else np.dtype(dtype)
-    owner = array.owner
     if array.gpu is None:
-        owner = np.asarray(owner).reshape(-1).view(kind)[: math.prod(shape)].reshape(shape)
-    return array._replace(
-        shape=shape, strides=c_strides(shape, kind.itemsize), dtype=kind, owner=owner
-    )
+        flat = np.asarray(array.owner).ravel()
+        return on_host(
+            (flat if dtype is None else flat.view(kind))[: math.prod(shape)].reshape(shape)
+        )
+    return array._replace(shape=shape, strides=c_strides(shape, kind.itemsize), dtype=kind)
 
 
 def on_cpu(generator: Filler) -> Any:

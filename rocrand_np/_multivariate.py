@@ -12,7 +12,7 @@ from . import _operations
 from ._covariance import pivoted_cholesky
 from ._device_array import Size, as_shape
 from ._filler import Filler
-from ._foreign import as_host, on_gpu
+from ._foreign import as_host, on_gpu, shape_of
 from ._job import Job, on_cpu, part
 from ._tables import Table
 
@@ -21,14 +21,18 @@ def _shape(size: Size | None, out: Any, default: tuple[int, ...], columns: int) 
     if size is not None:
         default = as_shape(size)
     elif out is not None:
-        default = getattr(on_gpu(out) or out, "shape", ())[:-1]
+        default = shape_of(out)[:-1]
     return as_shape((*default, columns))
 
 
-def _sums_from_the_end(p: NDArray[np.float64]) -> NDArray[np.float64]:
-    """Along the last axis. The coarse parts add exactly, so errors do not grow with the length."""
-    coarse = (p + 2.0**26) - 2.0**26
-    return np.flip(coarse[..., ::-1].cumsum(-1) + (p - coarse)[..., ::-1].cumsum(-1), -1)
+def _conditional_chances(pvals: ArrayLike) -> NDArray[np.float64]:
+    """The chance of each category along the last axis, given that no earlier one came up."""
+    p = np.asarray(as_host(pvals), np.float64, order="C")
+    if p.ndim == 0 or p.shape[-1] == 0:
+        raise ValueError("pvals must have at least 1 dimension, and its last must not be empty")
+    chances = np.empty(p.shape)
+    _operations.condition(p.reshape(-1, p.shape[-1]), chances.reshape(-1, p.shape[-1]))
+    return chances
 
 
 class Multivariate(Filler):
@@ -139,22 +143,11 @@ class Multivariate(Filler):
         stream: Any = None,
     ) -> Any:
         """Rows of counts from `n` trials. The last category takes the chance that is left."""
-        p = np.array(as_host(pvals), np.float64)
-        if p.ndim == 0 or p.shape[-1] == 0:
-            raise ValueError("pvals must have at least 1 dimension, and its last must not be empty")
-        if not (p.min(initial=0) >= 0 and p.max(initial=0) <= 1):
-            raise ValueError("pvals < 0, pvals > 1 or pvals contains NaNs")
-        sums = _sums_from_the_end(p)
-        missing = 1 - sums[..., :1]
-        if (np.abs(missing) > 1e-12).any():  # less is rounding, which must not revive a last 0
-            p[..., -1:] += np.where(np.abs(missing) > 1e-12, missing, 0)
-            if p.min() < -1e-12:
-                raise ValueError("sum(pvals[:-1]) > 1.0")
-            sums = _sums_from_the_end(p.clip(0, out=p))
-        chances = np.minimum(p / np.maximum(sums, 5e-324), 1, order="C")
-        starts = np.arange(0, p.size, p.shape[-1]).reshape(p.shape[:-1]) if p.ndim > 1 else 0
-        n_shape = np.shape(n) if (found := on_gpu(n)) is None else found.shape
-        shape = _shape(size, out, np.broadcast_shapes(n_shape, p.shape[:-1]), p.shape[-1])
+        chances = _conditional_chances(pvals)
+        *leading, columns = chances.shape
+        starts = np.arange(0, chances.size, columns).reshape(leading) if leading else 0
+        own = () if isinstance(n, int) else (on_gpu(n) or np.asarray(n)).shape
+        shape = _shape(size, out, np.broadcast_shapes(own, leading) if leading else own, columns)
         return self._count_rows("multinomial", chances, (n, starts), shape, dtype, out, stream)
 
     def multivariate_hypergeometric(

@@ -66,11 +66,36 @@ def correlate(work, uintptr_t out, item_bytes, rows, columns, uintptr_t normals,
 def gather(work, to, source, indices=None, int64_t step=0):
     """Takes Strideds, which broadcast to the first."""
     cdef _core.Gather job
-    if not lay_out(&job.operands, [to, source, indices], to.shape, False):
-        raise ValueError(f"on a GPU, at most {_core.kMaxAxes} axes may be out of C order")
-    job.count, job.step = to.size, step
-    if job.count:
-        run(work, _core.kGather, &job)
+    if lay_out(&job.operands, [to, source, indices], to.shape, False):
+        job.count, job.step = to.size, step
+        if job.count:
+            run(work, _core.kGather, &job)
+        return
+    for i in range(to.shape[0]):  # too many axes for one kernel
+        parts = [x and x.at(i, len(to.shape)) for x in (to, source, indices)]
+        gather(work, *parts, step)
+
+
+def condition(const double[:, ::1] p, double[:, ::1] chances):
+    """Divide each of a multinomial's probabilities by the sum from it on. For the host."""
+    cdef Py_ssize_t row, i, last = p.shape[1] - 1
+    cdef double total, lost, term, before, rest
+    for row in range(p.shape[0]):
+        total = lost = 0
+        for i in range(last + 1):  # Kahan's sum
+            if not 0 <= p[row, i] <= 1:
+                raise ValueError("pvals < 0, pvals > 1 or pvals contains NaNs")
+            term, before = p[row, i] - lost, total
+            total += term
+            lost = (total - before) - term
+        # The last takes what is missing, unless that is rounding, which must not revive a 0.
+        rest = p[row, last] + (0 if -1e-12 <= 1 - total <= 1e-12 else 1 - total)
+        if rest < -1e-12:
+            raise ValueError("sum(pvals[:-1]) > 1.0")
+        rest, chances[row, last] = max(rest, 0), 1
+        for i in range(last - 1, -1, -1):
+            rest += p[row, i]
+            chances[row, i] = p[row, i] / rest if rest else 0
 
 
 def table_bits(size_t count):

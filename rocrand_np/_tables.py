@@ -6,6 +6,7 @@ from typing import Any, Literal, SupportsIndex
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from ._broadcast import on_host
 from ._device_array import DeviceArray
 from ._devices import Gpu
 from ._foreign import as_host
@@ -18,7 +19,7 @@ class Table:
     def __init__(self, entries: NDArray[Any]) -> None:
         self.entries = entries
         self._copies: dict[Gpu, DeviceArray] = {}
-        self._address: int = entries.__array_interface__["data"][0]
+        self._address = on_host(entries).ptr
 
     def address(self, gpu: Gpu | None, stream: int) -> int:
         if gpu is None:

@@ -1,10 +1,10 @@
 py.install_sources(
   '__init__.py', '__main__.py', 'py.typed',
-  '_bit_generator.pyi', '_dlpack.pyi', '_filler.pyi', '_operations.pyi',
-  '_continuous.py', '_counts.py', '_covariance.py', '_device_array.py', '_devices.py',
-  '_engine_bases.py', '_engines.py', '_foreign.py', '_generator.py', '_gpu_work.py',
-  '_indices.py', '_job.py', '_memory.py', '_multivariate.py', '_runtime.py', '_selection.py',
-  '_state.py', '_streams.py', '_tables.py',
+  '_bit_generator.pyi', '_broadcast.pyi', '_dlpack.pyi', '_filler.pyi', '_operations.pyi',
+  '_choice.py', '_continuous.py', '_counts.py', '_covariance.py', '_device_array.py',
+  '_devices.py', '_engine_bases.py', '_engines.py', '_foreign.py', '_generator.py',
+  '_gpu_work.py', '_indices.py', '_items.py', '_job.py', '_memory.py', '_multivariate.py',
+  '_orders.py', '_runtime.py', '_state.py', '_streams.py', '_tables.py',
   subdir: 'rocrand_np',
 )
 

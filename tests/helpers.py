@@ -9,7 +9,8 @@ import pytest
 
 import rocrand_np as rr
 from rocrand_np import _bit_generator
-from rocrand_np._foreign import download, on_gpu, on_host
+from rocrand_np._broadcast import on_host
+from rocrand_np._foreign import download, on_gpu
 
 TESTS = Path(__file__).parent
 ROOT = TESTS.parent

@@ -9,9 +9,10 @@ from fit import FALSE_ALARM, pearson
 from helpers import assert_same_bits, host, refused, scripted, to_gpu
 
 import rocrand_np as rr
-from rocrand_np import _selection
+from rocrand_np import _choice
 
 CUBE = np.arange(60).reshape(3, 4, 5)
+MANY_AXES = np.arange(256).reshape((2,) * 8).T
 GOLDEN = 0x9E3779B97F4A7C15
 
 
@@ -82,8 +83,8 @@ def test_a_permutation_sorts_the_keys(rng, count):
 @pytest.mark.parametrize("axis", [0, 1, -1])
 @pytest.mark.parametrize(
     "x",
-    [CUBE, CUBE.astype("f2").T, CUBE.astype("i1")[::-1, :, ::2], CUBE > 7, CUBE[:, :0]],
-    ids=range(5),
+    [CUBE, CUBE.astype("f2").T, CUBE.astype("i1")[::-1, :, ::2], CUBE > 7, CUBE[:, :0], MANY_AXES],
+    ids=range(6),
 )
 def test_arrays_follow_the_permutation(device, place, x, axis):
     expected = x.take(rr.default_rng(1).permutation(x.shape[axis]), axis)
@@ -144,7 +145,7 @@ def test_weighted_choice(rng):
 @pytest.mark.parametrize("replace", [True, False])
 @pytest.mark.parametrize("weighted", [True, False])
 def test_choice_takes_items_as_numpy_does(device, place, size, replace, weighted, monkeypatch):
-    monkeypatch.setattr(_selection, "MOST_INDICES", 30)
+    monkeypatch.setattr(_choice, "MOST_INDICES", 30)
     for x, axis in [(CUBE, 1), (CUBE.astype("f4"), -1), (CUBE[0, 0], 0)]:
         count = x.shape[axis]
         p = np.arange(count) / math.comb(count, 2) if weighted else None

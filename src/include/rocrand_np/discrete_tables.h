@@ -37,9 +37,11 @@ size_t share_out(const double* weights, size_t count, End end) {
   for (size_t i = 0; i < count; ++i) total += whole(i);
   const int shift = 64 - __builtin_clzll(total >> 64);
   const uint64_t divisor = total >> shift;
+  const uint64_t reciprocal = static_cast<uint64_t>(~__uint128_t{0} / divisor);  // less 2^64
   size_t i = 0;
-  for (; (sum += whole(i)) >> shift < divisor; ++i)
-    end(i, static_cast<uint64_t>((sum >> shift << 64) / divisor));
+  for (uint64_t part; (part = (sum += whole(i)) >> shift) < divisor; ++i) {
+    end(i, part + static_cast<uint64_t>(__uint128_t{part} * reciprocal >> 64));
+  }
   return i;
 }
 

@@ -1,0 +1,114 @@
+"""Generator's methods that put items in random order."""
+
+from collections.abc import MutableSequence
+from typing import Any
+
+import numpy as np
+from numpy.lib.array_utils import normalize_axis_index
+from numpy.typing import DTypeLike
+
+from ._broadcast import on_host
+from ._filler import Filler
+from ._foreign import Strided, on_gpu
+from ._indices import copy_indices, index_type, random_orders
+from ._items import fits_gpu, items_of, job_for, reorder_slices, take
+from ._job import Job, on_cpu
+
+
+def _writable(array: Any) -> Strided:
+    """A NumPy or GPU array, with any strides."""
+    found = on_gpu(array, written=True)
+    if found is not None:
+        return found
+    if not isinstance(array, np.ndarray):
+        raise TypeError(f"cannot write to a {type(array).__name__}")
+    if not array.flags.writeable:
+        raise ValueError("array is read-only")
+    return on_host(array)
+
+
+def _job_in(generator: Filler, array: Strided, stream: Any) -> Job:
+    """For writing to an array where it lies. Any generator can do that on the host."""
+    if array.gpu is None:
+        return Job(on_cpu(generator), None, None if generator._gpu else stream)
+    if array.gpu is not generator._gpu:
+        raise ValueError(
+            f"the array is on {array.gpu}, but the generator is on {generator._gpu or 'the CPU'}"
+        )
+    if not fits_gpu(array.dtype):
+        raise TypeError(f"cannot reorder {array.dtype} on a GPU")
+    return Job(generator, None, stream, array.stream)
+
+
+class Orders(Filler):
+    def permutation(
+        self,
+        x: Any,
+        axis: int = 0,
+        *,
+        dtype: DTypeLike | None = None,
+        out: Any = None,
+        stream: Any = None,
+    ) -> Any:
+        """A copy of `x` in random order along `axis`, or for an integer, of ``arange(x)``.
+
+        Every order is equally likely. `dtype` is for an integer `x`.
+        """
+        if isinstance(x, (int, np.integer)):
+            count = max(int(x), 0)
+            with Job(self, out, stream) as job:
+                result = job.result((count,), index_type(job, dtype, count))
+                copy_indices(job, result, random_orders(job, count, count))
+            return job.array
+        items = items_of(self, x, dtype)
+        axis = normalize_axis_index(axis, len(items.shape))
+        with job_for(self, items, out, stream) as job:
+            count, result = items.shape[axis], job.result(items.shape, items.dtype)
+            take(job, result, items, axis, count, count, random_orders(job, count, count))
+        return job.array
+
+    def shuffle(self, x: Any, axis: int = 0, *, stream: Any = None) -> None:
+        """Put an array or a list in the order that `permutation` would give, in place."""
+        if isinstance(x, MutableSequence):
+            if axis != 0:
+                raise NotImplementedError("Axis argument is only supported on ndarray objects")
+            before = list(x)
+            for i, j in enumerate(on_cpu(self).permutation(len(x)).tolist()):
+                x[i] = before[j]
+            return
+        items = _writable(x)
+        axis = normalize_axis_index(axis, len(items.shape))
+        with _job_in(self, items, stream) as job:
+            count = items.shape[axis]
+            draw = random_orders(job, count, count)
+            if job.work is not None:
+                take(job, items, items, axis, count, count, draw)
+            else:  # by the array's own methods, which move a mask too
+                indices = job.scratch(count)
+                draw(indices)
+                x[...] = x.take(indices.owner, axis)
+
+    def permuted(
+        self, x: Any, *, axis: int | None = None, out: Any = None, stream: Any = None
+    ) -> Any:
+        """A copy of `x` with each slice along `axis`, or all its items, in an order of their own.
+
+        `out` may be `x`, and need not be contiguous.
+        """
+        into = None if out is None else _writable(out)
+        items = items_of(self if into is None or into.gpu else on_cpu(self), x)
+        if axis is not None:
+            axis = normalize_axis_index(axis, len(items.shape))
+        if into is None:
+            with job_for(self, items, None, stream) as job:
+                reorder_slices(job, job.result(items.shape, items.dtype), items, axis)
+            return job.array
+        if into.shape != items.shape:
+            raise ValueError("out must have the same shape as x")
+        if not np.can_cast(items.dtype, into.dtype, "equiv" if into.gpu else "safe"):
+            raise TypeError(f"cannot put {items.dtype} in an out of {into.dtype}")
+        with _job_in(self, into, stream) as job:
+            if job.work is not None:
+                job.work.follow(out, into.stream)
+            reorder_slices(job, into, items, axis)
+        return out
