@@ -48,7 +48,7 @@ cdef struct Loan:  # the shape and the strides follow it
 cdef const char* LEGACY = "dltensor"
 cdef const char* VERSIONED = "dltensor_versioned"
 cdef uint64_t IS_COPIED = 2
-TYPE_CODES = {"i": 0, "u": 1, "f": 2}
+TYPE_CODES = {"i": 0, "u": 1, "f": 2, "b": 6}
 
 
 cdef void release(PyObject* array) noexcept with gil:

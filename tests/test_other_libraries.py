@@ -138,3 +138,26 @@ def test_torch_borrows_an_array(torch, generator, expected):
     del array
     generator.random(COUNT)
     assert_same_bits(tensor.cpu().numpy(), expected)
+
+
+def test_a_parameter_is_read_in_its_owners_order(cupy, generator, stall):
+    expected = rr.default_rng(1).poisson(np.full(COUNT, 7.0))
+    generator.poisson(cupy.ones(3))  # loads the kernels
+    generator.bit_generator.state = rr.Philox4x32_10(1).state
+    with side_stream(cupy) as stream:
+        rates = cupy.zeros(COUNT)
+        stall(stream)
+        rates.fill(7)
+        got = generator.poisson(rates)
+        rates.fill(0)
+    assert_same_bits(got, expected)
+
+
+def test_tensors_as_parameters_and_items(torch, generator):
+    twin, shapes = rr.default_rng(1), torch.arange(1, 13, device="cuda").reshape(3, 4).T
+    assert_same_bits(generator.gamma(shapes), twin.gamma(shapes.cpu().numpy()))
+    expected = twin.permutation(shapes.cpu().numpy())
+    generator.shuffle(shapes)
+    assert_same_bits(shapes.cpu().numpy(), expected)
+    flags = torch.from_dlpack(generator.integers(2, size=9, dtype=bool))
+    assert_same_bits(flags.cpu().numpy(), twin.integers(2, size=9, dtype=bool))
