@@ -28,6 +28,7 @@ from ._engines import (
 )
 from ._generator import Generator, default_rng
 from ._runtime import GpuError
+from ._sobol import Sobol
 from ._streams import Stream
 from ._tables import Discrete
 
@@ -46,6 +47,7 @@ __all__ = [
     "Philox4x32_10",
     "RocThreefry4x32_20",
     "RocThreefry4x64_20",
+    "Sobol",
     "Stream",
     "Threefry2x32_20",
     "Threefry2x64_20",

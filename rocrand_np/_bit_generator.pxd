@@ -1,7 +1,7 @@
 from libc.stdint cimport uint64_t
 from numpy.random cimport BitGenerator
 
-from ._core cimport DistributionInfo, Fill, GpuFill, Rules, WordStream
+from ._core cimport DistributionInfo, Fill, GpuFill, Points, Rules, WordStream
 
 
 cdef class Engine(BitGenerator):
@@ -15,4 +15,6 @@ cdef class Engine(BitGenerator):
 cdef const DistributionInfo* distribution_info(int index) noexcept
 cdef int check_parameters(const Fill* request) noexcept
 cdef Rules describe_rule(const Fill* request, int number) noexcept
+cdef int fill_points(const Points* points, const Fill* request, uint64_t first, uint64_t count,
+                     uint64_t threads) except -1 nogil
 cdef int operate(int id, const void* operation) except -1 nogil

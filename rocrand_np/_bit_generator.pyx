@@ -70,6 +70,12 @@ cdef Rules describe_rule(const Fill* request, int number) noexcept:
     return _core.describe_rule(request[0], number)
 
 
+cdef int fill_points(const Points* points, const Fill* request, uint64_t first, uint64_t count,
+                     uint64_t threads) except -1 nogil:
+    _core.fill_points(points[0], request[0], first, count, threads)
+    return 0
+
+
 cdef int operate(int id, const void* operation) except -1 nogil:
     _core.operate(id, operation)
     return 0

@@ -82,6 +82,17 @@ cdef extern from "common/operations.h" namespace "rocrand_np" nogil:
 cdef extern from "cpu/operations.h" namespace "rocrand_np::cpu" nogil:
     void operate(int, const void*) except +
 
+cdef extern from "cpu/points.h" namespace "rocrand_np" nogil:
+    struct Points:
+        const void* table
+        uint32_t dimensions
+        bool fortran
+        uint64_t first, count
+        uint32_t last_word
+
+    void fill_points "rocrand_np::cpu::fill_points"(
+        const Points&, const Fill&, uint64_t first, uint64_t count, uint64_t threads) except +
+
 cdef extern from "cpu/fill.h" namespace "rocrand_np::cpu" nogil:
     enum: kDistributionCount, kEngineCount, kMaxStateWords, kWordsPerThread
 
@@ -118,7 +129,7 @@ cdef extern from "cpu/fill.h" namespace "rocrand_np::cpu" nogil:
         int stored_bytes, words
         unsigned integers
         bool has_rows, is_slow
-        int64_t (*tabulate)(const uint64_t*, vector[double]&) except +
+        int64_t (*tabulate)(const uint64_t*, double, vector[double]&) except +
 
     const DistributionInfo* distribution_info(int)
     int check_parameters(const Fill&)
@@ -129,4 +140,5 @@ cdef extern from "cpu/fill.h" namespace "rocrand_np::cpu" nogil:
 ctypedef int (*GpuFill)(int, void*, int, const uint32_t*, const Fill*) noexcept nogil
 ctypedef uint64_t (*GpuScratchWords)(int, const Fill*) noexcept nogil
 ctypedef int (*GpuCheck)(int, void*, const Fill*, int*) noexcept nogil
+ctypedef int (*GpuFillPoints)(int, void*, const Points*, const Fill*) noexcept nogil
 ctypedef int (*GpuOperate)(int, void*, int, const void*) noexcept nogil

@@ -95,12 +95,8 @@ class Counts(Filler):
         """Values from a `Discrete` table."""
         if not isinstance(table, Discrete):
             raise TypeError(f"table must be an rr.Discrete, not {type(table).__name__}")
-        given = dtype if out is None else getattr(on_gpu(out) or out, "dtype", None)
-        if given is not None and np.dtype(given).kind in "iu":
-            limits = np.iinfo(np.dtype(given).str)
-            if not limits.min <= table.offset <= limits.max + 1 - len(table):
-                raise ValueError(f"the table's values do not fit {limits.dtype}")
         built = table._table
+        built.check_room(dtype, out)
         return self._fill(
             built.method, (0, built.bits, built.offset), size, dtype, out, stream, built
         )

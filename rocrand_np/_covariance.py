@@ -1,29 +1,49 @@
 """Factoring a covariance matrix, with the same bits on every machine."""
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import NDArray
 
 
-def pivoted_cholesky(
-    cov: NDArray[np.float64],
-) -> tuple[NDArray[np.float64], NDArray[np.intp], NDArray[np.float64]]:
-    """An upper triangular U and an order, with ``U.T @ U == cov[order][:, order]``.
+class Factor(NamedTuple):
+    """``upper.T @ upper + residual`` is the matrix with its rows and columns in `order`."""
 
-    The third result is the corner that is left over where the matrix is singular or not a
-    covariance. LAPACK's bits depend on the processor, so this uses elementwise arithmetic alone.
-    """
+    upper: NDArray[np.float64]
+    order: NDArray[np.intp]
+    residual: NDArray[np.float64]
+
+
+def pivoted_cholesky(cov: NDArray[np.float64]) -> Factor:
+    """From the lower triangle. LAPACK's bits depend on the processor, so this is elementwise."""
     size = len(cov)
-    rest, factor, order = cov.copy(), np.zeros_like(cov), np.arange(size)
-    # Each variable is judged against its own variance, so that its unit does not matter.
-    variances = np.where(cov.diagonal() > 0, cov.diagonal(), np.inf)
+    order = np.arange(size)
+    rest, upper = np.where(order[:, None] < order, cov.T, cov), np.zeros((size, size))
+    # A variable is used up relative to its own variance, so that its unit does not matter.
+    noise = size * 2.0**-52 * np.abs(cov.diagonal())
     for k in range(size):
-        shares = rest.diagonal()[k:] / variances[order[k:]]
-        best = k + int(shares.argmax())
-        if not shares[best - k] > size * 2.0**-52:
-            return factor, order, rest[k:, k:]
+        left = rest.diagonal()[k:]
+        left = left * (left > noise[order[k:]])
+        best = k + int(left.argmax())
+        if not left[best - k] > 0:
+            break
         if best != k:
-            for array in (order, rest, rest.T, factor.T):
+            for array in (order, rest, rest.T, upper.T):
                 array[[k, best]] = array[[best, k]]
-        row = factor[k, k:] = rest[k, k:] / np.sqrt(rest[k, k])
+        # No variable may gain more variance than it has left, as rounding noise would make it.
+        most = np.sqrt(np.maximum(rest.diagonal()[k:], 0) + noise[order[k:]])
+        row = upper[k, k:] = np.minimum(np.maximum(rest[k, k:] / np.sqrt(rest[k, k]), -most), most)
         rest[k:, k:] -= row[:, None] * row
-    return factor, order, rest[:0, :0]
+    return Factor(upper, order, rest)
+
+
+def is_covariance(cov: NDArray[np.float64], factor: Factor, tol: float) -> bool:
+    """To within NumPy's tolerance."""
+    slack = tol + tol * np.abs(cov)
+    if (np.abs(cov - cov.T) > slack).any():
+        return False
+    if (np.abs(factor.residual) <= slack[factor.order][:, factor.order]).all():
+        return True
+    # Elimination can magnify a slightly negative eigenvalue. No value depends on this answer.
+    values, vectors = np.linalg.eigh(cov)
+    return bool((np.abs((vectors * np.abs(values)) @ vectors.T - cov) <= slack).all())

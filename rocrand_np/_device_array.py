@@ -23,6 +23,10 @@ def as_shape(size: Size) -> tuple[int, ...]:
     return np.empty(size, NO_BYTES).shape
 
 
+def c_strides(shape: tuple[int, ...], itemsize: int) -> tuple[int, ...]:
+    return tuple(itemsize * math.prod(shape[axis + 1 :]) for axis in range(len(shape)))
+
+
 class Target(NamedTuple):
     """GPU memory that can be filled. _filler.pyx reads the fields by position."""
 
@@ -36,7 +40,7 @@ class Target(NamedTuple):
 
 
 class DeviceArray:
-    """A C-contiguous array in GPU memory.
+    """A contiguous array in GPU memory, in C order unless a Sobol engine was asked for Fortran's.
 
     It has no arithmetic. Copy it to the host with `get`, or lend it without a copy through DLPack
     or ``__cuda_array_interface__``. Its memory is allocated and freed in stream order.
@@ -98,6 +102,12 @@ class DeviceArray:
         return self.size * self.dtype.itemsize
 
     @property
+    def strides(self) -> tuple[int, ...]:
+        if self._target.fortran:
+            return c_strides(self.shape[::-1], self.dtype.itemsize)[::-1]
+        return c_strides(self.shape, self.dtype.itemsize)
+
+    @property
     def device(self) -> Gpu:
         return self._target.device
 
@@ -116,7 +126,7 @@ class DeviceArray:
 
     def get(self) -> NDArray[Any]:
         """Wait for the array's fills, and return a copy on the host."""
-        host = np.empty(self.shape, self.dtype)
+        host = np.empty(self.shape, self.dtype, "F" if self._target.fortran else "C")
         self.device._copy(host.ctypes.data, self.ptr, self.nbytes, self._queue.handle)
         self.device._call("StreamSynchronize", self._queue.handle)
         return host
@@ -135,7 +145,7 @@ class DeviceArray:
             "shape": self.shape,
             "typestr": self.dtype.str,
             "data": (self.ptr, False),
-            "strides": None,
+            "strides": self.strides if self._target.fortran else None,
             "stream": self._queue.handle or LEGACY_STREAM,
         }
 
@@ -157,7 +167,7 @@ class DeviceArray:
             return self.get().__dlpack__(max_version=max_version)
         array = self
         if copy:
-            array = allocate(self.shape, self.dtype, self.device, self._queue)
+            array = allocate(self.shape, self.dtype, self.device, self._queue, self._target.fortran)
             self.device._copy(array.ptr, self.ptr, self.nbytes, self._queue.handle)
         consumer = None if stream == -1 else as_queue(stream, self.device).handle
         if consumer is not None:
@@ -167,7 +177,9 @@ class DeviceArray:
         return _dlpack.export(array, versioned, bool(copy))
 
 
-def allocate(shape: tuple[int, ...], dtype: np.dtype[Any], gpu: Gpu, queue: Queue) -> DeviceArray:
+def allocate(
+    shape: tuple[int, ...], dtype: np.dtype[Any], gpu: Gpu, queue: Queue, fortran: bool = False
+) -> DeviceArray:
     """A new array. If `queue` is borrowed, it has yet to wait for the array's own."""
     size = math.prod(shape)
     nbytes = size * dtype.itemsize
@@ -177,5 +189,5 @@ def allocate(shape: tuple[int, ...], dtype: np.dtype[Any], gpu: Gpu, queue: Queu
     ptr = gpu._memory.allocate(nbytes, home.handle) if nbytes else 0
     array = object.__new__(DeviceArray)
     array._lent, array._queue = home is not queue, home
-    array._target = Target(gpu, ptr, shape, size, dtype, False, home.handle)
+    array._target = Target(gpu, ptr, shape, size, dtype, fortran and min(shape) > 1, home.handle)
     return array

@@ -43,10 +43,11 @@ cdef class Distribution:
             request.largest = 1
         return 0
 
-    def tabulate(self, bytes scalars):
+    def tabulate(self, bytes scalars, double most_variance):
         """The weights that stand for these parameters and the first one's value, or None."""
         cdef vector[double] weights
-        cdef int64_t first = self.info.tabulate(<const uint64_t*><const char*>scalars, weights)
+        cdef int64_t first = self.info.tabulate(
+            <const uint64_t*><const char*>scalars, most_variance, weights)
         if first < 0:
             return None
         return np.frombuffer((<char*>weights.data())[:8 * weights.size()]), first

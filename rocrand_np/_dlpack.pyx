@@ -78,17 +78,15 @@ def export(array, bint versioned, bint copied):
     tensor.ndim, tensor.byte_offset = array.ndim, 0
     tensor.type_code = TYPE_CODES[array.dtype.kind]
     tensor.type_bits, tensor.type_lanes = 8 * array.dtype.itemsize, 1
-    shape = array.shape
+    shape, strides = array.shape, [x // array.dtype.itemsize for x in array.strides]
 
     cdef Loan* loan = <Loan*>PyMem_RawCalloc(1, sizeof(Loan) + 2 * tensor.ndim * sizeof(int64_t))
     if not loan:
         raise MemoryError
     tensor.shape = <int64_t*>(loan + 1)
     tensor.strides = tensor.shape + tensor.ndim
-    cdef uint64_t stride = 1
-    for axis in reversed(range(tensor.ndim)):
-        tensor.shape[axis], tensor.strides[axis] = shape[axis], stride
-        stride *= tensor.shape[axis]
+    for axis in range(tensor.ndim):
+        tensor.shape[axis], tensor.strides[axis] = shape[axis], strides[axis]
     if versioned:
         loan.managed.versioned = Versioned(1, 0, loan, end_loan, IS_COPIED if copied else 0, tensor)
     else:

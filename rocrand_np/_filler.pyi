@@ -1,6 +1,6 @@
 from typing import Any
 
-from numpy.typing import DTypeLike
+from numpy.typing import DTypeLike, NDArray
 
 from ._bit_generator import Engine
 from ._device_array import Size
@@ -8,6 +8,7 @@ from ._devices import Gpu
 from ._tables import Table
 
 def check_host_out(out: Any) -> None: ...
+def poisson_weights(lam: float) -> tuple[NDArray[Any], int]: ...
 
 class Filler:
     _engine: Engine

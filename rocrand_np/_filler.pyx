@@ -101,27 +101,29 @@ cdef list read_parameters(Fill* request, tuple parameters, unsigned integers, gp
 
 @lru_cache(maxsize=64)
 def table_for(Distribution distribution, bytes scalars):
-    found = distribution.tabulate(scalars)
+    found = distribution.tabulate(scalars, 10_000)  # which keeps it within 2**11 entries
     return found and AliasTable(*found)
+
+
+def poisson_weights(double lam):
+    return BY_NAME["poisson"].tabulate((<char*>&lam)[:8], lam)
 
 
 cdef class Filler:
     """The base of Generator."""
 
-    cdef readonly Engine _engine
-    cdef readonly object _gpu, _threads
-    cdef GpuFill launch
-    cdef GpuCheck check
-    cdef GpuScratchWords scratch_words
-    cdef int ordinal
-
     def __init__(self, Engine engine not None, gpu, threads):
-        self._engine, self._gpu, self._threads = engine, gpu, threads
+        self._engine = engine
+        self.use_device(gpu, threads)
+
+    cdef int use_device(self, gpu, threads) except -1:
+        self.ready, self._gpu, self._threads = True, gpu, threads
         if gpu is not None:
             self.launch = <GpuFill><uintptr_t>gpu._entry("fill")
             self.check = <GpuCheck><uintptr_t>gpu._entry("check")
             self.scratch_words = <GpuScratchWords><uintptr_t>gpu._entry("scratch_words")
             self.ordinal = gpu._ordinal
+        return 0
 
     def _fill(self, str name, tuple parameters, size, dtype, out, stream, table=None, /):
         """The address of `table` replaces the first parameter. For rows, the second is their
@@ -134,7 +136,7 @@ cdef class Filler:
         cdef Arrays arrays = None
         cdef bint has_rows = distribution.info.has_rows
         memset(&request, 0, sizeof(request))
-        if self._engine is None:
+        if not self.ready:
             raise TypeError("Generator.__init__ has not been called")
         gpu = self._gpu
         if gpu is None and stream is not None:
@@ -202,7 +204,7 @@ cdef class Filler:
                 if known is not None:
                     arrays.detach_from(out)
                 request.arrays = arrays.over(arrays.shape, place.fortran, None)
-            self._engine.fill_on_cpu(&request, self._threads)
+            self.run_on_cpu(&request)
         elif arrays is None and home in (handle, None) and not self.scratch_needed(&request):
             self.enqueue(&request, handle)
         else:
@@ -225,6 +227,9 @@ cdef class Filler:
         if kind.type_num == cnp.NPY_INT64:
             return one.int64
         return item_at(&one, kind, NULL).item()
+
+    cdef int run_on_cpu(self, const Fill* request) except -1:
+        return self._engine.fill_on_cpu(request, self._threads)
 
     cdef uint64_t scratch_needed(self, const Fill* request) noexcept:
         return self.scratch_words(self._engine.stream.engine().index, request)

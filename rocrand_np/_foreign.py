@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ._device_array import DeviceArray, Target
+from ._device_array import DeviceArray, Target, c_strides
 from ._devices import Gpu, survey
 from ._streams import plain_handle
 
@@ -51,10 +51,6 @@ class Strided(NamedTuple):
     def overlaps(self, ptr: int, nbytes: int) -> bool:
         start, length = self.span
         return start < ptr + nbytes and ptr < start + length
-
-
-def c_strides(shape: tuple[int, ...], itemsize: int) -> tuple[int, ...]:
-    return tuple(itemsize * math.prod(shape[axis + 1 :]) for axis in range(len(shape)))
 
 
 def is_contiguous(shape: tuple[int, ...], strides: tuple[int, ...], itemsize: int) -> bool:
@@ -105,7 +101,7 @@ def on_gpu(array: Any, written: bool = False) -> Strided | None:
     """A description of the array, if it is a GPU's."""
     if isinstance(array, DeviceArray):
         gpu, ptr, shape, _, dtype, _, stream = array._target
-        return Strided(ptr, shape, c_strides(shape, dtype.itemsize), dtype, gpu, stream, array)
+        return Strided(ptr, shape, array.strides, dtype, gpu, stream, array)
     interface = getattr(array, "__cuda_array_interface__", None)
     if interface is None:
         return None

@@ -12,7 +12,7 @@ from ._devices import find_gpu
 from ._engines import Philox4x32_10
 from ._multivariate import Multivariate
 from ._orders import Orders
-from ._state import Seed, unsigned
+from ._state import Seed, thread_limit, unsigned
 
 
 class Generator(Continuous, Counts, Multivariate, Choice, Orders):
@@ -60,8 +60,7 @@ class Generator(Continuous, Counts, Multivariate, Choice, Orders):
                 "bit_generator must be an instance of a rocrand_np engine, such as "
                 f"Philox4x32_10(seed), not {bit_generator!r}"
             )
-        if threads is not None and not (threads := unsigned(threads, "threads")):
-            raise ValueError("threads must be at least 1")
+        threads = thread_limit(threads)
         super().__init__(bit_generator, None if device == "cpu" else find_gpu(device), threads)
 
     @property

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ._device_array import DeviceArray
+from ._device_array import DeviceArray, c_strides
 from ._devices import Gpu
-from ._foreign import Strided, c_strides, download
+from ._foreign import Strided, download
 
 
 class GpuWork(ExitStack):
@@ -37,6 +37,8 @@ class GpuWork(ExitStack):
 
     def upload(self, array: NDArray[Any]) -> Strided:
         dense = np.asarray(array, array.dtype.newbyteorder("="), order="C")
+        if dense.size and not self.gpu._runtime.is_pageable(dense.ctypes.data):
+            dense = dense.copy()  # or it would be read later, when it may have changed
         ptr = self.scratch(dense.nbytes)
         self.gpu._copy(ptr, dense.ctypes.data, dense.nbytes, self.stream)
         strides = c_strides(dense.shape, dense.itemsize)

@@ -56,7 +56,7 @@ def weighted_sample(job: Job, weights: NDArray[np.float64], count: int) -> Draw:
     Efraimidis and Spirakis, "Weighted random sampling with a reservoir" (2006).
     """
     with np.errstate(divide="ignore"):
-        times = 2.0**-500 / weights  # finite for even the least weight above 0
+        times = 2.0**-500 / np.abs(weights)  # finite for any weight but 0 or -0
 
     def draw(into: Strided) -> None:
         times[:] *= on_cpu(job.generator).standard_exponential(len(times))

@@ -6,8 +6,9 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from ._broadcast import on_host
+from ._device_array import c_strides
 from ._filler import Filler
-from ._foreign import Strided, c_strides, download, on_gpu
+from ._foreign import Strided, download, on_gpu
 from ._indices import Draw, random_orders
 from ._job import Job, on_cpu, part
 from ._operations import gather
@@ -53,8 +54,8 @@ def take(
     indices = job.scratch(most)
     if job.work is not None:
         items = job.work.read(items, result.span)
-    elif np.may_share_memory(items.owner, result.owner):
-        items = on_host(items.owner.copy())
+    elif np.may_share_memory(items.owner, result.owner) or not items.owner.flags.c_contiguous:
+        items = on_host(items.owner.copy())  # once, where NumPy's take would at every call
     for first in range(0, count, most or 1):
         some = indices if first + most <= count else part(indices, (count - first,))
         draw(some)

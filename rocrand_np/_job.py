@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from ._broadcast import on_host
-from ._device_array import DeviceArray, Target, allocate, as_shape
+from ._device_array import DeviceArray, Target, allocate, as_shape, c_strides
 from ._filler import Filler, check_host_out
-from ._foreign import Strided, c_strides, describe, on_gpu
+from ._foreign import Strided, describe, on_gpu
 from ._gpu_work import GpuWork
 from ._streams import as_queue
 from ._tables import Table

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from . import _operations
-from ._covariance import pivoted_cholesky
+from ._covariance import is_covariance, pivoted_cholesky
 from ._device_array import Size, as_shape
 from ._filler import Filler
 from ._foreign import as_host, on_gpu, shape_of
@@ -51,6 +51,7 @@ class Multivariate(Filler):
             raise (ValueError if alpha.ndim else TypeError)("alpha must be 1-dimensional")
         if not alpha.min(initial=0) >= 0:
             raise ValueError("alpha < 0 or alpha contains NaNs")
+        alpha = np.abs(alpha)  # for -0
         top = float(alpha.max(initial=0))
         log_factor = top if top < 1 else 0  # where a whole row might underflow
         with Job(self, out, stream) as job:
@@ -100,21 +101,17 @@ class Multivariate(Filler):
         mean, cov = mean.astype(np.float64), cov.astype(np.float64)
         if not np.isfinite(cov).all():
             raise np.linalg.LinAlgError("cov is not finite")
-        factor, order, rest = pivoted_cholesky(cov)
-        if method == "cholesky" and rest.size:
-            raise np.linalg.LinAlgError("Matrix is not positive definite")
-        if check_valid != "ignore":
-            left = order[columns - len(rest) :]
-            slack = tol + tol * np.abs(cov)
-            if (np.abs(cov - cov.T) > slack).any() or (
-                rest.size and (np.abs(rest) > slack[left][:, left]).any()
-            ):
-                message = "covariance is not symmetric positive-semidefinite."
-                if check_valid == "raise":
-                    raise ValueError(message)
-                warnings.warn(message, RuntimeWarning, stacklevel=2)
+        factor = pivoted_cholesky(cov)
+        if method == "cholesky":
+            if not factor.upper.diagonal().all():
+                raise np.linalg.LinAlgError("Matrix is not positive definite")
+        elif check_valid != "ignore" and not is_covariance(cov, factor, tol):
+            message = "covariance is not symmetric positive-semidefinite."
+            if check_valid == "raise":
+                raise ValueError(message)
+            warnings.warn(message, RuntimeWarning, stacklevel=2)
         padded = np.zeros((columns, columns + _operations.FACTOR_PADDING))
-        padded[:, :columns] = factor
+        padded[:, :columns] = factor.upper
 
         with Job(self, out, stream) as job:
             rows = job.result(_shape(size, out, (), columns), job.dtype(dtype, np.float64, "f"))
@@ -123,7 +120,7 @@ class Multivariate(Filler):
             total, itemsize = rows.size // columns, rows.dtype.itemsize
             most = min(total, max(64, (2**16 if job.work is None else 2**22) // columns))
             normals = job.scratch(most * columns, np.float64)
-            constants = [job.constant(x) for x in (padded, mean[order], order)]
+            constants = [job.constant(x) for x in (padded, mean[factor.order], factor.order)]
             for first in range(0, total, most):
                 count, at = min(most, total - first), rows.ptr + first * columns * itemsize
                 job.fill("normal", (0.0, 1.0), part(normals, (count * columns,)))

@@ -1,6 +1,5 @@
 """Generator's methods that put items in random order."""
 
-from collections.abc import MutableSequence
 from typing import Any
 
 import numpy as np
@@ -69,13 +68,16 @@ class Orders(Filler):
 
     def shuffle(self, x: Any, axis: int = 0, *, stream: Any = None) -> None:
         """Put an array or a list in the order that `permutation` would give, in place."""
-        if isinstance(x, MutableSequence):
+        is_array = hasattr(x, "__dlpack__") or hasattr(x, "__cuda_array_interface__")
+        if hasattr(x, "__setitem__") and not is_array:
             if axis != 0:
                 raise NotImplementedError("Axis argument is only supported on ndarray objects")
-            before = list(x)
+            before = [x[i] for i in range(len(x))]
             for i, j in enumerate(on_cpu(self).permutation(len(x)).tolist()):
                 x[i] = before[j]
             return
+        if is_array and not isinstance(x, np.ndarray) and on_gpu(x) is None:
+            x = np.from_dlpack(x)
         items = _writable(x)
         axis = normalize_axis_index(axis, len(items.shape))
         with _job_in(self, items, stream) as job:
@@ -95,6 +97,8 @@ class Orders(Filler):
 
         `out` may be `x`, and need not be contiguous.
         """
+        if np.ma.is_masked(x) or np.ma.is_masked(out):
+            raise TypeError("permuted would lose the mask: use shuffle")
         into = None if out is None else _writable(out)
         items = items_of(self if into is None or into.gpu else on_cpu(self), x)
         if axis is not None:

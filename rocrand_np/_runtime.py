@@ -67,7 +67,7 @@ class Runtime(ABC):
             self.call("EventDestroy", event)
 
     def copy(self, to: int, source: int, nbytes: int, stream: int) -> None:
-        """Host memory here is pageable, so as a source it has been read when this returns."""
+        """A source in pageable host memory has been read when this returns. Others have not."""
         kind = self.name("MemcpyKind.MemcpyDefault")
         self.call("MemcpyAsync", to, source, nbytes, kind, stream)
 
@@ -76,6 +76,13 @@ class Runtime(ABC):
         attributes = self.call("PointerGetAttributes", pointer)
         kinds = self.name("MemoryType.MemoryTypeDevice"), self.name("MemoryType.MemoryTypeManaged")
         return int(attributes.device) if attributes.type in kinds else None
+
+    def is_pageable(self, pointer: int) -> bool:
+        kind = self.call("PointerGetAttributes", pointer).type
+        return kind not in (
+            self.name("MemoryType.MemoryTypeHost"),
+            self.name("MemoryType.MemoryTypeManaged"),
+        )
 
     @abstractmethod
     def set_pool_size(self, pool: Any, attribute: Any, nbytes: int) -> None: ...

@@ -29,6 +29,12 @@ def unsigned(value: Any, name: str, bits: int | None = None) -> int:
     return number
 
 
+def thread_limit(threads: Any) -> int | None:
+    if threads is not None and not unsigned(threads, "threads"):
+        raise ValueError("threads must be at least 1")
+    return None if threads is None else operator.index(threads)
+
+
 def number_list(value: Any, name: str, count: int, bits: int = 32) -> list[int]:
     """Exactly `count` words of that many bits."""
     if isinstance(value, (str, bytes)) or not isinstance(value, (Sequence, np.ndarray)):

@@ -1,15 +1,16 @@
 """Tables that fills read, on whichever device they run."""
 
 import operator
+from functools import cached_property
 from typing import Any, Literal, SupportsIndex
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from ._broadcast import on_host
 from ._device_array import DeviceArray
 from ._devices import Gpu
-from ._foreign import as_host
+from ._foreign import as_host, on_gpu
 from ._operations import build_table, table_bits
 
 
@@ -39,11 +40,18 @@ class AliasTable(Table):
     method = "alias"
 
     def __init__(self, weights: NDArray[np.float64], offset: int) -> None:
-        self.bits, self.offset = table_bits(len(weights)), offset
+        self.bits, self.offset, self.count = table_bits(len(weights)), offset, len(weights)
         alias = self.method == "alias"
         entries = np.zeros(2**self.bits + (0 if alias else len(weights)), np.uint64)
         build_table(weights, entries, alias)
         super().__init__(entries)
+
+    def check_room(self, dtype: DTypeLike | None, out: Any) -> None:
+        given = dtype if out is None else getattr(on_gpu(out) or out, "dtype", None)
+        if given is not None and np.dtype(given).kind in "iu":
+            limits = np.iinfo(np.dtype(given).str)
+            if not limits.min <= self.offset <= limits.max + 1 - self.count:
+                raise ValueError(f"the table's values do not fit {limits.dtype}")
 
 
 class CdfTable(AliasTable):
@@ -93,6 +101,11 @@ class Discrete:
         if not -(2**63) <= offset <= 2**63 - given.size:
             raise ValueError("with this offset, the values do not fit an int64")
         self._table = (AliasTable if method == "alias" else CdfTable)(self._weights, offset)
+
+    @cached_property
+    def _cdf(self) -> CdfTable:
+        table = self._table
+        return table if isinstance(table, CdfTable) else CdfTable(self._weights, self.offset)
 
     @property
     def weights(self) -> NDArray[np.float64]:

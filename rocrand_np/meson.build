@@ -1,12 +1,15 @@
 py.install_sources(
   '__init__.py', '__main__.py', 'py.typed',
   '_bit_generator.pyi', '_broadcast.pyi', '_dlpack.pyi', '_filler.pyi', '_operations.pyi',
+  '_points.pyi',
   '_choice.py', '_continuous.py', '_counts.py', '_covariance.py', '_device_array.py',
   '_devices.py', '_engine_bases.py', '_engines.py', '_foreign.py', '_generator.py',
   '_gpu_work.py', '_indices.py', '_items.py', '_job.py', '_memory.py', '_multivariate.py',
-  '_orders.py', '_runtime.py', '_state.py', '_streams.py', '_tables.py',
+  '_orders.py', '_runtime.py', '_scipy.py', '_sobol.py', '_state.py', '_streams.py', '_tables.py',
   subdir: 'rocrand_np',
 )
+
+install_data('joe_kuo.bin', install_dir: built_dir, install_tag: 'python-runtime')
 
 # An empty file makes _built a package, which importlib.resources finds in any kind of install.
 import('fs').copyfile('py.typed', '__init__.py',
@@ -18,11 +21,11 @@ numpy = declare_dependency(compile_args: [
 ])
 
 foreach name : ['_bit_generator', '_broadcast', '_distribution', '_dlpack', '_filler',
-                '_operations']
+                '_operations', '_points']
   py.extension_module(name, name + '.pyx',
     cython_args: ['-3', '--module-name', 'rocrand_np.' + name],
     override_options: ['cython_language=cpp'],
-    cpp_args: exact_math,
+    cpp_args: cpu_args,
     dependencies: numpy,
     include_directories: headers,
     link_with: name == '_bit_generator' ? [cpu_library] : [],

@@ -14,7 +14,7 @@ def fits(values, law):
 
 
 @pytest.mark.parametrize("dtype", FLOATS)
-@pytest.mark.parametrize("alpha", [[1, 2.5, 0.3], [0.2, 0.99, 0.5], [0.05, 0, 0.3], [1e3] * 50])
+@pytest.mark.parametrize("alpha", [[1, 2.5, 0.3], [0.2, 0.99, 0.5], [0.05, -0.0, 0.3], [1e3] * 50])
 def test_dirichlet(alpha, dtype):
     rows = rr.default_rng(1).dirichlet(alpha, 300_000, dtype=dtype)
     np.testing.assert_allclose(rows.sum(1, float), 1, 10 * np.finfo(dtype).eps)
@@ -66,6 +66,22 @@ def test_multivariate_normal_is_a_factor_times_normals(backend, name):
     assert_same_bits(
         rr.default_rng(1).multivariate_normal(mean, cov, 1203, method="eigh"), rows + mean
     )
+
+
+def noisy_covariances():
+    yield from ([[1e-34, 1e-16], [1e-16, 1]], [[1e-30, 1e-12, 1e-12], [1e-12, 1, 1], [1e-12, 1, 1]])
+    x = np.linspace(0, 10, 100)
+    prior = np.exp(-((x - x[:, None]) ** 2) / 2)
+    for seed in range(20):  # Gaussian processes, given some of their values
+        known = np.arange(3, 100, 8) + np.random.default_rng(seed).integers(-3, 1, 13)
+        yield prior - prior[:, known] @ np.linalg.solve(prior[known][:, known], prior[known])
+
+
+@pytest.mark.parametrize("cov", list(noisy_covariances()))
+def test_rounding_noise_in_a_covariance_is_not_magnified(cov):
+    rows = rr.default_rng(1).multivariate_normal([0] * len(cov), cov, 300, "raise")
+    factor = np.linalg.lstsq(rr.default_rng(1).standard_normal(rows.shape), rows)[0]
+    np.testing.assert_allclose(factor.T @ factor, cov, atol=1e-8)
 
 
 @pytest.mark.parametrize(

@@ -161,3 +161,22 @@ def test_tensors_as_parameters_and_items(torch, generator):
     assert_same_bits(shapes.cpu().numpy(), expected)
     flags = torch.from_dlpack(generator.integers(2, size=9, dtype=bool))
     assert_same_bits(flags.cpu().numpy(), twin.integers(2, size=9, dtype=bool))
+
+
+def test_pinned_parameters_may_change_after_the_call(cupy, generator, stall):
+    rates, stream = pytest.importorskip("cupyx").empty_pinned(COUNT), side_stream(cupy)
+    rates[:] = 7
+    rr.default_rng(0, device="gpu").poisson(rates, stream=stream).get()  # loads the kernel
+    stall(stream)
+    got = generator.poisson(rates, stream=stream)
+    rates[:] = 0
+    assert_same_bits(got, rr.default_rng(1).poisson(np.full(COUNT, 7.0)))
+
+
+def test_fortran_points_are_lent_with_their_strides(cupy, torch):
+    points, expected = (
+        rr.Sobol(3, rng=1, device="gpu").random(5, order="F"),
+        rr.Sobol(3, rng=1).random(5),
+    )
+    assert_same_bits(cupy.asarray(points).get(), expected)
+    assert_same_bits(torch.from_dlpack(points).cpu().numpy(), expected)

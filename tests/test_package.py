@@ -11,7 +11,7 @@ from helpers import ENGINES, FLOATS, ROOT, TESTS, run
 from numpy.random.bit_generator import ISeedSequence
 
 import rocrand_np as rr
-from rocrand_np import _bit_generator, _devices, _engines, _generator, _runtime, _tables
+from rocrand_np import _bit_generator, _devices, _engines, _generator, _runtime, _sobol, _tables
 
 
 class Multiples(ISeedSequence):
@@ -85,7 +85,7 @@ def test_a_missing_gpu_says_what_to_install(kind, monkeypatch, tmp_path):
 
 def test_import_loads_no_gpu_software():
     code = "import sys, rocrand_np; print(*sys.modules)"
-    assert not {"hip", "cuda", "rocm"} & set(run(sys.executable, "-c", code).split())
+    assert not {"hip", "cuda", "rocm", "scipy"} & set(run(sys.executable, "-c", code).split())
 
 
 def test_the_example_prices_its_option():
@@ -95,7 +95,7 @@ def test_the_example_prices_its_option():
     assert abs(float(price) - 10.450584) < 4 * float(error) < 0.05
 
 
-@pytest.mark.parametrize("module", [_engines, _generator, _tables])
+@pytest.mark.parametrize("module", [_engines, _generator, _sobol, _tables])
 def test_docstring_examples(module):
     runner = doctest.DocTestRunner()
     for name, item in vars(module).items():

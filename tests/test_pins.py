@@ -50,6 +50,10 @@ def method_hashes(backend):
         "choice": rng().choice(1000, 5000, p=WEIGHTS / WEIGHTS.sum()),
         "choice(replace=False)": rng().choice(10**6, 5000, False),
         "choice(replace=False,p)": rng().choice(1000, 500, False, WEIGHTS / WEIGHTS.sum()),
+        "Sobol": rr.Sobol(50, rng=2027, device=backend.device).random(1000),
+        "Sobol(bits=64).normal": rr.Sobol(50, bits=64, rng=2027, device=backend.device).normal(
+            1000
+        ),
         "permutation": rng().permutation(ramp),
         "permuted": rng().permuted(ramp.reshape(40, 500), axis=0),
     }

@@ -118,6 +118,11 @@ def test_items_that_a_gpu_cannot_hold_stay_on_the_host(device):
     for x in (names, masked):
         rr.default_rng(1, device=device).shuffle(x)
     assert names == expected
+    view = memoryview(bytearray(range(7)))
+    rr.default_rng(1, device=device).shuffle(view)
+    assert list(view) == order.tolist()
+    with pytest.raises(TypeError, match="mask"):
+        rr.default_rng(1).permuted(masked, out=masked)
     assert masked.mask.tolist() == (order == 0).tolist()
 
 
@@ -138,7 +143,7 @@ def test_weighted_choice(rng):
     assert pearson(np.bincount(host(rng.choice(4, 100_000, p=p))), p) > FALSE_ALARM
     pairs = {(i, j): p[i] * p[j] / (1 - p[i]) for i, j in itertools.permutations([0, 2, 3], 2)}
     assert fit_of_rows([host(rng.choice(4, 2, False, p)) for _ in range(3000)], pairs) > FALSE_ALARM
-    assert host(rng.choice(3, 2, False, [0, 1, 5e-324])).tolist() == [1, 2]
+    assert host(rng.choice(3, 2, False, [-0.0, 1, 5e-324])).tolist() == [1, 2]
 
 
 @pytest.mark.parametrize("size", [None, (), 0, 3, (2, 1)])

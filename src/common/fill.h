@@ -11,11 +11,11 @@ namespace rocrand_np {
 // Words must come first. Entries with one name are that distribution's dtypes. Where there is no
 // float32 one, the float64 values are rounded.
 using Distributions =
-    List<Words, HalfRandom, Random<float>, Random<double>, HalfUniform, Uniform<float>,
-         Uniform<double>, HalfNormal, Normal<float>, Normal<double>, LogNormal<float>,
-         LogNormal<double>, Exponential<float>, Exponential<double>, Rayleigh<float>,
-         Rayleigh<double>, Weibull<float>, Weibull<double>, Pareto<float>, Pareto<double>,
-         Power<float>, Power<double>, Gumbel<float>, Gumbel<double>, Laplace<float>,
+    List<Words, HalfRandom, Random<float>, Random<double>, Fraction<float>, Fraction<double>,
+         HalfUniform, Uniform<float>, Uniform<double>, HalfNormal, Normal<float>, Normal<double>,
+         LogNormal<float>, LogNormal<double>, Exponential<float>, Exponential<double>,
+         Rayleigh<float>, Rayleigh<double>, Weibull<float>, Weibull<double>, Pareto<float>,
+         Pareto<double>, Power<float>, Power<double>, Gumbel<float>, Gumbel<double>, Laplace<float>,
          Laplace<double>, Logistic<float>, Logistic<double>, Cauchy<float>, Cauchy<double>,
          Triangular<float>, Triangular<double>, Gamma, LogGamma, ChiSquare, StudentT, Beta, FisherF,
          NoncentralChiSquare, NoncentralF, Wald, VonMises, TruncatedNormal, Integers, WideIntegers,

@@ -22,10 +22,11 @@ int check(const Rules& fresh, const void* const* parameters, size_t count) {
 }
 
 template <class D>
-int64_t tabulate_narrow(const uint64_t* scalars, std::vector<double>& weights) {
+int64_t tabulate_narrow(const uint64_t* scalars, [[maybe_unused]] double limit,
+                        std::vector<double>& weights) {
   if constexpr (D::has_steps) {
     const auto law = D::law(as_parameters<D>(scalars));
-    if (law.variance() <= 10000) return tabulate(law, weights);  // then under 2^11 weights count
+    if (law.variance() <= limit) return tabulate(law, weights);
   }
   return -1;
 }

@@ -21,9 +21,9 @@ struct DistributionInfo {
   int (*check)(const Rules&, const void* const* parameters, size_t count);
   void (*check_scalars)(Rules&, const uint64_t* scalars);
 
-  // For those that have steps: if a table suits these scalars, gives its weights and returns the
-  // first one's value. Otherwise returns -1.
-  int64_t (*tabulate)(const uint64_t* scalars, std::vector<double>& weights);
+  // For those that have steps: if the variance is within the limit, gives the weights and returns
+  // the first one's value. Otherwise returns -1.
+  int64_t (*tabulate)(const uint64_t* scalars, double limit, std::vector<double>& weights);
 };
 
 constexpr int kDistributionCount = Distributions::size;

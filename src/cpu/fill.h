@@ -2,12 +2,10 @@
 #pragma once
 
 #include "distribution_info.h"
+#include "threads.h"
 #include "word_stream.h"
 
 namespace rocrand_np::cpu {
-
-// Below this many words for each thread, starting one costs more than it saves.
-constexpr uint64_t kWordsPerThread = 1 << 18;
 
 // The first rule that the parameters of any element break, or Rules::none. `out` is not used.
 int check_parameters(const Fill& fill);

@@ -6,6 +6,29 @@
 
 namespace {
 
+void flip(void* sheet, const void* flips, uint32_t* out, size_t words) {
+  const auto step = [&](auto zero, size_t i) RR_LAMBDA {
+    using V = decltype(zero);
+    uint32_t* const at = static_cast<uint32_t*>(sheet) + i;
+    const V x = load<V>(at) ^ load<V>(static_cast<const uint32_t*>(flips) + i);
+    store(at, x), store(out + i, x);
+  };
+  size_t i = 0;
+  for (; i + kLanes <= words; i += kLanes) prefetch(out + i + kTileWords, kLanes), step(U32{}, i);
+  for (; i < words; ++i) step(uint32_t{}, i);
+}
+
+void spread(const void* sheet, uint64_t pair, uint32_t* out, size_t words) {
+  const auto* from = static_cast<const uint32_t*>(sheet);
+  size_t i = 0;
+  for (; i + kLanes <= words; i += kLanes) {
+    prefetch(out + i + kTileWords, kLanes);
+    store(out + i, load<Simd::U64>(from + i) ^ pair);
+  }
+  for (; i < words; ++i)
+    out[i] = load<uint32_t>(from + i) ^ static_cast<uint32_t>(pair >> i % 2 * 32);
+}
+
 void normalize(const Normalize job) {
   for (uint64_t row = 0, i = 0; row < job.rows; ++row) {
     const auto totals = job.totals(row);
@@ -26,7 +49,7 @@ void correlate(const Correlate job) {
 
 template <class... E, class... D>
 constexpr Kernels make_kernels(List<E...>, List<D...>) {
-  return {{tile<E>...}, {transform<D>...}, narrow, normalize, correlate};
+  return {{tile<E>...}, {transform<D>...}, narrow, flip, spread, normalize, correlate};
 }
 
 }  // namespace

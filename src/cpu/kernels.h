@@ -40,6 +40,9 @@ struct Kernels {
   TileKernel* tile[Engines::size];
   void (*transform[Distributions::size])(Transform);
   void (*narrow)(const void* from, char kind, int from_bytes, void* to, int bytes, size_t count);
+  // For Sobol points: out = (sheet ^= flips), and out = sheet ^ a repeated pair of words.
+  void (*flip)(void* sheet, const void* flips, uint32_t* out, size_t words);
+  void (*spread)(const void* sheet, uint64_t pair, uint32_t* out, size_t words);
   void (*normalize)(Normalize);
   void (*correlate)(Correlate);
 };

@@ -15,20 +15,22 @@ endif
 # GCC interleaves independent vectors only when asked to schedule before it allocates registers.
 scheduling = cpp.get_id() == 'gcc' ? ['-fschedule-insns', '-fsched-pressure'] : []
 
-exact_math = ['-ffp-contract=off', '-fno-math-errno']
+# Words become values in place, so one piece of memory has several types.
+cpu_args = ['-ffp-contract=off', '-fno-math-errno', '-fno-strict-aliasing']
 
 kernels = []
 foreach name, flags : instruction_sets
   kernels += static_library('kernels_' + name, 'kernels.cpp',
-    cpp_args: flags + scheduling + exact_math + ['-DRR_KERNELS=kernels_' + name],
+    cpp_args: flags + scheduling + cpu_args + ['-DRR_KERNELS=kernels_' + name],
     include_directories: headers,
     gnu_symbol_visibility: 'hidden',
   )
 endforeach
 
 cpu_library = static_library('cpu',
-  'distribution_info.cpp', 'engine_info.cpp', 'fill.cpp', 'operations.cpp', 'word_stream.cpp',
-  cpp_args: exact_math,
+  'distribution_info.cpp', 'engine_info.cpp', 'fill.cpp', 'operations.cpp', 'points.cpp',
+  'word_stream.cpp',
+  cpp_args: cpu_args,
   dependencies: dependency('threads'),
   include_directories: headers,
   link_with: kernels,

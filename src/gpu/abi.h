@@ -2,7 +2,7 @@
 // and leave the caller's current device as they found it.
 #pragma once
 
-#include "../common/fill.h"
+#include "../common/points.h"
 
 #define RR_EXPORT extern "C" __attribute__((visibility("default")))
 
@@ -14,6 +14,11 @@ constexpr int kStreamIsCapturing = -1;  // an error code of our own
 // The output and any parameter arrays are device memory.
 RR_EXPORT int rr_gpu_fill(int device, void* stream, int engine, const uint32_t* state,
                           const rocrand_np::Fill* fill);
+
+// The same from Sobol points, whose table is device memory. With parameters that are arrays, or
+// otherwise not fast, values must be as wide as their words.
+RR_EXPORT int rr_gpu_points(int device, void* stream, const rocrand_np::Points* points,
+                            const rocrand_np::Fill* fill);
 
 // The size of the scratch memory that the fill needs. With none, `scratch` must be null.
 RR_EXPORT uint64_t rr_gpu_scratch_words(int engine, const rocrand_np::Fill* fill);

@@ -4,6 +4,7 @@
 #include "check.h"
 #include "entry.h"
 #include "operations.h"
+#include "points.h"
 #include "transform.h"
 
 using namespace rocrand_np;
@@ -49,6 +50,24 @@ void launch_batches(int engine, typename E::State state, const Fill& fill, hipSt
   }
 }
 
+template <class D>
+void launch_from_points([[maybe_unused]] const Points& points, [[maybe_unused]] const Fill& fill,
+                        [[maybe_unused]] hipStream_t stream) {
+  using T = typename D::Type;
+  if constexpr (std::is_same_v<D, Fraction<T>> || std::is_same_v<D, Cdf> ||
+                (D::uses_normal_quantile && std::is_floating_point_v<T>)) {
+    if (takes_fast_path<D>(fill))
+      return launch_points<typename D::Fast>(points, fill,
+                                             D::prepare(as_parameters<D>(fill.scalars)), stream);
+    launch_points<Coordinates<Bits<Scalar, T>>>(points, fill, {}, stream);
+    Batch batch = whole_batch(fill, D::integers);
+    batch.words = static_cast<const uint32_t*>(fill.out);
+    launch_transform<D>(batch, stream);
+  } else {
+    throw Failure{hipErrorInvalidValue};
+  }
+}
+
 }  // namespace
 
 uint64_t rr_gpu_scratch_words(int engine, const Fill* fill) {
@@ -65,6 +84,13 @@ int rr_gpu_fill(int device, void* handle, int engine, const uint32_t* state, con
       using E = typename decltype(e)::type;
       launch_batches<E>(engine, load<typename E::State>(state), *fill, stream);
     });
+  });
+}
+
+int rr_gpu_points(int device, void* handle, const Points* points, const Fill* fill) {
+  return on_stream(device, handle, [&](hipStream_t stream) {
+    visit(Distributions{}, fill->distribution,
+          [&](auto d) { launch_from_points<typename decltype(d)::type>(*points, *fill, stream); });
   });
 }
 

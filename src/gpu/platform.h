@@ -8,6 +8,7 @@
 #define RR_NVIDIA 1
 #define RR_IN_PLACE __grid_constant__
 #define hipError_t cudaError_t
+#define hipErrorInvalidValue cudaErrorInvalidValue
 #define hipErrorOutOfMemory cudaErrorMemoryAllocation
 #define hipFree cudaFree
 #define hipFuncAttributes cudaFuncAttributes

@@ -104,14 +104,14 @@ __device__ inline const uint32_t* stage_words(const Batch& batch, uint64_t first
 template <class D>
 __global__ void __launch_bounds__(kTransformThreads)
     transform_kernel(RR_IN_PLACE const TransformArguments<D> given) {
-  const TransformArguments<D>& args = in_place(given);
+  uint32_t zero = 0;
+  if constexpr (D::form == Form::row || D::form == Form::looping) avoid_scalar_registers(zero);
+  const TransformArguments<D>& args = (&in_place(given))[zero];  // samplers need those registers
   const Batch& batch = args.batch;
   __shared__ Row<uint32_t, 4> quads[kMaxTile * D::words / 4 + 1];
   __shared__ uint32_t queued;
   if (threadIdx.x == 0) queued = 0;
-  uint32_t block = blockIdx.x;
-  avoid_scalar_registers(block);  // samplers need them all
-  const uint64_t start = uint64_t{block} * batch.tile, first = batch.first + start;
+  const uint64_t start = uint64_t{blockIdx.x} * batch.tile, first = batch.first + start;
   const uint32_t count = smaller<uint64_t>(batch.count - start, batch.tile);
   const uint32_t* const words = stage_words(batch, start * D::words, count * D::words, quads);
   const auto value = [&](const auto& lanes, uint32_t i) {

@@ -16,7 +16,12 @@
 #define __shared__ static
 #define __launch_bounds__(threads)
 
-enum hipError_t { hipSuccess = 0, hipErrorOutOfMemory = 2, hipErrorInvalidHandle = 400 };
+enum hipError_t {
+  hipSuccess = 0,
+  hipErrorInvalidValue = 1,
+  hipErrorOutOfMemory = 2,
+  hipErrorInvalidHandle = 400
+};
 enum hipStreamCaptureStatus { hipStreamCaptureStatusNone };
 enum hipMemcpyKind { hipMemcpyHostToDevice = 1, hipMemcpyDeviceToHost };
 constexpr unsigned hipStreamNonBlocking = 1;

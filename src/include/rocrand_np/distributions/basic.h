@@ -46,6 +46,17 @@ struct Random : Distribution<Random<T>, T, 0> {
   }
 };
 
+// [0, 1), from the leading bits, which for a double NumPy's way would not all keep.
+template <class T>
+struct Fraction : Distribution<Fraction<T>, T, 0> {
+  static constexpr const char* name = "fraction";
+  template <class L, class P, class U>
+  static RR_INLINE Value<L, T> value(const L& lanes, U bits, const P& p) {
+    if constexpr (sizeof(T) == 8) bits = (bits >> 37 << 37) | (bits >> 5 & 0xffffffffu);
+    return Random<T>::value(lanes, bits, p);
+  }
+};
+
 // [low, high), or low if the two are equal.
 template <class T>
 struct Uniform : Distribution<Uniform<T>, T, 2> {

@@ -40,7 +40,7 @@ struct Binomial : Sampler<Binomial, uint64_t, 2> {
   }
   static RR_INLINE void check(Rules& require, const Parameters& p) {
     require(p[1] >= 0 && p[1] <= 1, "p < 0, p > 1 or p is NaN");
-    require(bit_cast<int64_t>(p[0]) >= 0, "n < 0");
+    require(bit_cast<int64_t>(p[0]) >= 0, "n < 0, or n does not fit an int64");
     require.room_for(law(p).n);
   }
   template <class V>

@@ -33,7 +33,7 @@ struct RowOfCounts : Distribution<Self, uint64_t, N, Form::row> {
 struct Multinomial : RowOfCounts<Multinomial, 4> {
   static constexpr const char* name = "multinomial";
   static RR_INLINE void check(Rules& require, const Parameters& p) {
-    require(bit_cast<int64_t>(p[2]) >= 0, "n < 0");
+    require(bit_cast<int64_t>(p[2]) >= 0, "n < 0, or n does not fit an int64");
     require.room_for(static_cast<double>(bit_cast<int64_t>(p[2])));
   }
   template <class L, class U>
