@@ -99,7 +99,8 @@ __global__ void __launch_bounds__(kCounterThreads) counter_kernel(CounterArgumen
   if constexpr (std::is_same_v<typename D::Type, double> || std::is_same_v<D, Geometric>) {
     for (uint32_t& word : state.key.at) {
       avoid_scalar_registers(word);
-      if (RR_NVIDIA && E::multiplies && !D::is_cheap) word += threadIdx.x * (args.lanes.one - 1);
+      if (RR_NVIDIA && E::multiplies && !D::is_cheap && !std::is_same_v<D, Normal<double>>)
+        word += threadIdx.x * (args.lanes.one - 1);
     }
   }
   if (writer.whole() && args.span % (kTurnWords * kCounterThreads) == 0 && state.index == 0 &&

@@ -50,7 +50,7 @@ __global__ void __launch_bounds__(kPointThreads) points_kernel(PointArguments<D>
 
   // The thread's points have at most two values of index >> k, so those behind follow a step later.
   Word x[kOwn], always[kOwn], often[kOwn];
-  SobolColumn<Word> columns[kOwn];
+  uint32_t dimensions[kOwn];
   bool behind[kOwn];
   uint64_t index = 0;
   RR_UNROLL
@@ -59,11 +59,14 @@ __global__ void __launch_bounds__(kPointThreads) points_kernel(PointArguments<D>
     const uint64_t own = points.first + ((first_sheet - 1) << args.k) + ahead / period;
     if (i == kOwn - 1) index = own;
     behind[i] = (own ^ index) >> args.k;
-    columns[i] = points.column<Word>(dimension);
+    const SobolColumn<Word> column = points.column<Word>(dimensions[i] = dimension);
     x[i] = points.entry<Word>(own, dimension);
-    always[i] = columns[i][args.k - 1], often[i] = columns[i][args.k];
+    always[i] = column[args.k - 1], often[i] = column[args.k];
   }
 
+  // Whether every step is one whole store.
+  const bool whole = args.item_bytes == sizeof(T) && element < length &&
+                     element + uint64_t{args.steps - 1} * sheet + kOwn <= length;
   uint32_t last_row = sobol_row(index, args.k);
   RR_NO_UNROLL
   for (uint32_t step = 0; step < args.steps; ++step, element += sheet) {
@@ -72,7 +75,8 @@ __global__ void __launch_bounds__(kPointThreads) points_kernel(PointArguments<D>
     for (int i = 0; i < kOwn; ++i)
       values[i] =
           D::value(lanes, join_words<D>(bit_cast<Array<uint32_t, D::words>>(x[i]).at), args.ready);
-    if (element < length && element + kOwn <= length && args.item_bytes == sizeof(T)) {
+    if (__builtin_expect(whole, 1) ||
+        (element < length && element + kOwn <= length && args.item_bytes == sizeof(T))) {
       store_values(out + element * sizeof(T), bit_cast<Quad>(values));
     } else {
       RR_UNROLL
@@ -81,10 +85,15 @@ __global__ void __launch_bounds__(kPointThreads) points_kernel(PointArguments<D>
       }
     }
     const uint32_t row = sobol_row(index += uint64_t{1} << args.k, args.k);
-    RR_UNROLL
-    for (int i = 0; i < kOwn; ++i) {
-      const uint32_t own = behind[i] ? last_row : row;
-      x[i] ^= always[i] ^ (own == static_cast<uint32_t>(args.k) ? often[i] : columns[i][own]);
+    if (!behind[0] && row == static_cast<uint32_t>(args.k)) {  // every other step needs no loads
+      RR_UNROLL
+      for (int i = 0; i < kOwn; ++i) x[i] ^= always[i] ^ often[i];
+    } else {
+      const uint32_t now = row * points.dimensions, late = last_row * points.dimensions;
+      RR_UNROLL
+      for (int i = 0; i < kOwn; ++i)
+        x[i] ^= always[i] ^
+                static_cast<const Word*>(points.table)[dimensions[i] + (behind[i] ? late : now)];
     }
     last_row = row;
   }
