@@ -12,7 +12,7 @@ from ._device_array import Size, as_shape
 from ._filler import Filler
 from ._foreign import as_host, download, shape_of
 from ._indices import Draw, copy_indices, index_type, random_sample, weighted_sample
-from ._items import items_of, job_for, take
+from ._items import check_item_type, items_of, job_for, take
 from ._job import Job, on_cpu
 from ._tables import AliasTable
 
@@ -79,7 +79,7 @@ class Choice(Filler):
         items = None if isinstance(a, int) else items_of(self, a)
         if items is None or not items.shape:
             return self._choose_indices(a, size, replace, p, dtype, out, stream)
-        items = items_of(self, items.owner, dtype)
+        check_item_type(items, dtype)
         axis = normalize_axis_index(axis, len(items.shape))
         before, count, after = items.shape[:axis], items.shape[axis], items.shape[axis + 1 :]
         if size is None and out is None and len(items.shape) == 1:

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, DTypeLike
 from ._device_array import Size, as_shape
 from ._filler import Filler
 from ._foreign import on_gpu
-from ._tables import Discrete
+from ._tables import Discrete, as_discrete
 
 
 def _bound(value: Any, name: str, less: int) -> tuple[Any, int]:
@@ -79,9 +79,8 @@ class Counts(Filler):
         except ValueError:
             if size is None or 0 not in as_shape(size):
                 raise
-        return self._fill(
-            "integers", (0,) * 5, size, dtype, out, stream
-        )  # NumPy lets no values have any bounds
+        # As in NumPy, an empty result takes any bounds.
+        return self._fill("integers", (0,) * 5, size, dtype, out, stream)
 
     def discrete(
         self,
@@ -93,9 +92,7 @@ class Counts(Filler):
         stream: Any = None,
     ) -> Any:
         """Values from a `Discrete` table."""
-        if not isinstance(table, Discrete):
-            raise TypeError(f"table must be an rr.Discrete, not {type(table).__name__}")
-        built = table._table
+        built = as_discrete(table)._table
         built.check_room(dtype, out)
         return self._fill(
             built.method, (0, built.bits, built.offset), size, dtype, out, stream, built

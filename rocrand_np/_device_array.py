@@ -23,6 +23,10 @@ def as_shape(size: Size) -> tuple[int, ...]:
     return np.empty(size, NO_BYTES).shape
 
 
+def fits_gpu(dtype: np.dtype[Any]) -> bool:
+    return dtype.kind in "biuf" and dtype.itemsize <= 8
+
+
 def c_strides(shape: tuple[int, ...], itemsize: int) -> tuple[int, ...]:
     return tuple(itemsize * math.prod(shape[axis + 1 :]) for axis in range(len(shape)))
 
@@ -66,7 +70,7 @@ class DeviceArray:
         cls, shape: Size, dtype: DTypeLike = np.float64, device: str = "gpu", stream: Any = None
     ) -> "DeviceArray":
         dtype = np.dtype(dtype)
-        if dtype.kind not in "biuf" or dtype.itemsize > 8 or not dtype.isnative:
+        if not fits_gpu(dtype) or not dtype.isnative:
             raise TypeError(f"a DeviceArray cannot hold {dtype}")
         gpu = find_gpu(device)
         queue = as_queue(stream, gpu)

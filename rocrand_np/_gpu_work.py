@@ -44,7 +44,7 @@ class GpuWork(ExitStack):
         strides = c_strides(dense.shape, dense.itemsize)
         return Strided(ptr, dense.shape, strides, dense.dtype, self.gpu, self.stream, None)
 
-    def read(self, array: Strided, written: tuple[int, int] = (0, 0)) -> Strided:
+    def read(self, array: Strided, written: tuple[int, int]) -> Strided:
         """The array on this GPU, or a copy if it overlaps the address and bytes to be written."""
         if array.gpu is not self.gpu:
             return self.upload(array.owner if array.gpu is None else download(array))

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from ._broadcast import on_host
-from ._device_array import c_strides
+from ._device_array import c_strides, fits_gpu
 from ._filler import Filler
 from ._foreign import Strided, download, on_gpu
 from ._indices import Draw, random_orders
@@ -14,18 +14,17 @@ from ._job import Job, on_cpu, part
 from ._operations import gather
 
 
-def fits_gpu(dtype: np.dtype[Any]) -> bool:
-    return dtype.kind in "biuf" and dtype.itemsize <= 8
-
-
-def items_of(generator: Filler, x: Any, dtype: DTypeLike | None = None) -> Strided:
+def items_of(generator: Filler, x: Any) -> Strided:
     """An array on the generator's GPU, or else on the host."""
     items = on_gpu(x)
     if items is None or items.gpu is not generator._gpu:
         items = on_host(np.asarray(x) if items is None else download(items))
+    return items
+
+
+def check_item_type(items: Strided, dtype: DTypeLike | None) -> None:
     if dtype is not None and np.dtype(dtype) != items.dtype:
         raise TypeError(f"dtype must be that of the items, {items.dtype}")
-    return items
 
 
 def job_for(generator: Filler, items: Strided, out: Any, stream: Any) -> Job:

@@ -7,10 +7,11 @@ from numpy.lib.array_utils import normalize_axis_index
 from numpy.typing import DTypeLike
 
 from ._broadcast import on_host
+from ._device_array import fits_gpu
 from ._filler import Filler
 from ._foreign import Strided, on_gpu
 from ._indices import copy_indices, index_type, random_orders
-from ._items import fits_gpu, items_of, job_for, reorder_slices, take
+from ._items import check_item_type, items_of, job_for, reorder_slices, take
 from ._job import Job, on_cpu
 
 
@@ -59,7 +60,8 @@ class Orders(Filler):
                 result = job.result((count,), index_type(job, dtype, count))
                 copy_indices(job, result, random_orders(job, count, count))
             return job.array
-        items = items_of(self, x, dtype)
+        items = items_of(self, x)
+        check_item_type(items, dtype)
         axis = normalize_axis_index(axis, len(items.shape))
         with job_for(self, items, out, stream) as job:
             count, result = items.shape[axis], job.result(items.shape, items.dtype)

@@ -16,7 +16,7 @@ from ._generator import Generator, default_rng
 from ._points import RECORD_BYTES, PointFiller, expand
 from ._state import FORMAT_VERSION, Seed, thread_limit, unsigned
 from ._streams import as_queue
-from ._tables import CdfTable, Discrete, Table
+from ._tables import CdfTable, Discrete, Table, as_discrete
 
 MAX_DIMENSIONS = 21201
 MAX_RATE = 1e10  # its table has two million entries
@@ -215,10 +215,9 @@ class Sobol:
             layout = on_gpu(out) or out
             if getattr(layout, "dtype", None) == np.float16:
                 raise TypeError("Sobol points need float32 or float64")
-            fortran = shape_of(out) == shape and not is_contiguous(
-                shape, layout.strides, layout.dtype.itemsize
-            )
-            if order and min(shape) > 1 and shape_of(out) == shape and fortran != (order == "F"):
+            fits = getattr(layout, "shape", None) == shape  # or the filler refuses it
+            fortran = fits and not is_contiguous(shape, layout.strides, layout.dtype.itemsize)
+            if order and min(shape) > 1 and fits and fortran != (order == "F"):
                 raise ValueError(f"out is not in {order} order")
             # An inverse CDF takes the middle of a coordinate's interval, which is never 0.
             last_word = 2**31 if self._bits == 32 and name != "fraction" else 0
@@ -305,9 +304,10 @@ class Sobol:
         stream: Any = None,
     ) -> Any:
         """Poisson quantiles of the points, for one rate from 0 to 1e10."""
-        if as_host(lam).ndim:
+        given = as_host(lam)
+        if given.ndim:
             raise TypeError("lam must be a scalar")
-        rate = float(as_host(lam))
+        rate = float(given)
         if not 0 <= rate <= MAX_RATE:
             raise ValueError(f"lam must be from 0 to {MAX_RATE:g}")
         return self._look_up(_poisson_table(rate), n, order, dtype, out, stream)
@@ -323,9 +323,7 @@ class Sobol:
         stream: Any = None,
     ) -> Any:
         """Quantiles of a `Discrete` table's weights, by their CDF whatever its method."""
-        if not isinstance(table, Discrete):
-            raise TypeError(f"table must be an rr.Discrete, not {type(table).__name__}")
-        return self._look_up(table._cdf, n, order, dtype, out, stream)
+        return self._look_up(as_discrete(table)._cdf, n, order, dtype, out, stream)
 
     def _look_up(
         self,

@@ -127,3 +127,9 @@ class Discrete:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self._weights, self.offset, self.method)
+
+
+def as_discrete(table: Any) -> Discrete:
+    if not isinstance(table, Discrete):
+        raise TypeError(f"table must be an rr.Discrete, not {type(table).__name__}")
+    return table
