@@ -5,7 +5,8 @@ py.install_sources(
   '_choice.py', '_continuous.py', '_counts.py', '_covariance.py', '_device_array.py',
   '_devices.py', '_engine_bases.py', '_engines.py', '_foreign.py', '_generator.py',
   '_gpu_work.py', '_indices.py', '_items.py', '_job.py', '_memory.py', '_multivariate.py',
-  '_orders.py', '_runtime.py', '_scipy.py', '_sobol.py', '_state.py', '_streams.py', '_tables.py',
+  '_orders.py', '_runtime.py', '_scipy.py', '_sobol.py', '_state.py',
+  '_stream_command.py', '_streams.py', '_tables.py',
   subdir: 'rocrand_np',
 )
 
