@@ -27,8 +27,8 @@ CURAND_CALLS = {
 TORCH_CALLS = {"random": "uniform_", "standard_normal": "normal_", "lognormal": "log_normal_"}
 
 
-def rate(call: Call, rounds: int = 15) -> float:
-    """GB/s, the median. A call is queued before each, so that launching is not timed."""
+def milliseconds(call: Call, rounds: int = 15) -> float:
+    """The median. A call is queued before each, so that launching is not timed."""
     start, end, times = cupy.cuda.Event(), cupy.cuda.Event(), []
     for _ in range(rounds):
         call()
@@ -37,7 +37,12 @@ def rate(call: Call, rounds: int = 15) -> float:
         end.record()
         end.synchronize()
         times.append(cupy.cuda.get_elapsed_time(start, end))
-    return BYTES / statistics.median(times) / 1e6
+    return statistics.median(times)
+
+
+def rate(call: Call, rounds: int = 15) -> float:
+    """GB/s."""
+    return BYTES / milliseconds(call, rounds) / 1e6
 
 
 def curand_rate(engine: int, case: str, out: cupy.ndarray) -> float:

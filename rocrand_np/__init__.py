@@ -27,6 +27,7 @@ from ._engines import (
     Xorshift128,
 )
 from ._generator import Generator, default_rng
+from ._kernel_argument import KernelArgument
 from ._runtime import GpuError
 from ._sobol import Sobol
 from ._streams import Stream
@@ -42,6 +43,7 @@ __all__ = [
     "Discrete",
     "Generator",
     "GpuError",
+    "KernelArgument",
     "MRG31k3p",
     "MRG32k3a",
     "Philox4x32_10",
@@ -61,7 +63,7 @@ __all__ = [
 
 
 def get_include() -> str:
-    """The folder to give a compiler's -I, for ``#include <rocrand_np/engines.h>`` and the rest."""
+    """The folder to give a compiler's -I, for ``#include <rocrand_np/kernel.h>`` and the rest."""
     # In an editable install only the files have real paths.
     header = files("rocrand_np._built") / "include" / "rocrand_np" / "config.h"
     return str(Path(str(header)).parents[1])

@@ -2,7 +2,7 @@
 
 import argparse
 
-from . import __version__, _bit_generator, _devices
+from . import __version__, _bit_generator, _devices, get_include
 from ._stream_command import MAX_STREAMS, SPLITS, stream
 
 
@@ -17,10 +17,16 @@ def info() -> None:
         print("no GPU:", *found.problems, sep="\n  ")
 
 
+def include() -> None:
+    """Print the folder of the C++ headers."""
+    print(get_include())
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m rocrand_np")
     commands = parser.add_subparsers(required=True, dest="command")
     commands.add_parser("info", help=info.__doc__).set_defaults(run=info)
+    commands.add_parser("include", help=include.__doc__).set_defaults(run=include)
     words = commands.add_parser("stream", help=stream.__doc__, description=stream.__doc__)
     words.set_defaults(run=stream)
     words.add_argument("engine", choices=_bit_generator.LAYOUTS)

@@ -1,7 +1,7 @@
 from libc.stdint cimport uint64_t
 from numpy.random cimport BitGenerator
 
-from ._core cimport DistributionInfo, Fill, GpuFill, Points, Rules, WordStream
+from ._core cimport DistributionInfo, Fill, GpuFill, Kernels, Points, Rules, WordStream
 
 
 cdef class Engine(BitGenerator):
@@ -13,6 +13,7 @@ cdef class Engine(BitGenerator):
 
 # The CPU library, for the other modules.
 cdef const DistributionInfo* distribution_info(int index) noexcept
+cdef const Kernels* kernels() noexcept
 cdef int check_parameters(const Fill* request) noexcept
 cdef Rules describe_rule(const Fill* request, int number) noexcept
 cdef int fill_points(const Points* points, const Fill* request, uint64_t first, uint64_t count,

@@ -22,6 +22,7 @@ cdef extern from "cpu/instruction_sets.h" namespace "rocrand_np::cpu":
         const char* name
     const vector[InstructionSet]& usable_sets "rocrand_np::cpu::instruction_sets"()
     atomic[int] chosen_instruction_set
+    const Kernels& chosen_kernels "rocrand_np::cpu::kernels"()
 
 
 def instruction_sets():
@@ -49,7 +50,7 @@ cdef object describe(const EngineInfo* info):
     fields = {field.name.decode(): (32 * field.words // field.bits, field.bits)
               for field in info.fields[:info.field_count]}
     return _state.Layout(info.index, info.name.decode(), fields, info.native_words,
-                         info.spacing_bits, info.subsequence_bits)
+                         info.spacing_bits, info.subsequence_bits, info.jump_words != 0)
 
 
 LAYOUTS = {
@@ -60,6 +61,10 @@ LAYOUTS = {
 
 cdef const DistributionInfo* distribution_info(int index) noexcept:
     return _core.distribution_info(index)
+
+
+cdef const Kernels* kernels() noexcept:
+    return &chosen_kernels()
 
 
 cdef int check_parameters(const Fill* request) noexcept:

@@ -96,11 +96,15 @@ cdef extern from "cpu/points.h" namespace "rocrand_np" nogil:
 cdef extern from "cpu/fill.h" namespace "rocrand_np::cpu" nogil:
     enum: kDistributionCount, kEngineCount, kMaxStateWords, kWordsPerThread
 
+    struct Kernels:
+        pass
+
     struct EngineInfo:
         int index
         const char* name
         const Field* fields
         int field_count, state_words, seed_words, native_words, spacing_bits, subsequence_bits
+        uint64_t jump_words
         void (*seed)(uint32_t*, const uint32_t*) noexcept
         void (*seed_rocrand)(uint32_t*, uint64_t, uint32_t) noexcept
         const char* (*fault)(const uint32_t*) noexcept

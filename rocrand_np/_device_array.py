@@ -154,7 +154,7 @@ class DeviceArray:
         }
 
     def __dlpack_device__(self) -> tuple[int, int]:
-        return self.device._runtime.dlpack_device, self.device._ordinal
+        return self.device._dlpack_device
 
     def __dlpack__(
         self,

@@ -40,6 +40,7 @@ class Gpu(str):
         self.vendor = runtime.vendor
         self._runtime = runtime
         self._ordinal = ordinal  # the runtime's number for it
+        self._dlpack_device = runtime.dlpack_device, ordinal
         self._library = library
         self._memory = Memory(self)
 

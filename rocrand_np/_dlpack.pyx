@@ -3,24 +3,12 @@
 from cpython.mem cimport PyMem_RawCalloc, PyMem_RawFree
 from cpython.pycapsule cimport PyCapsule_GetPointer, PyCapsule_IsValid, PyCapsule_New
 from cpython.ref cimport Py_INCREF, Py_XDECREF, PyObject
-from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t, uintptr_t
+from libc.stdint cimport int64_t, uint32_t, uint64_t, uintptr_t
 
 
 cdef extern from "Python.h":
     int Py_IsInitialized() nogil
 
-
-cdef struct Tensor:
-    void* data
-    int32_t device_type
-    int32_t device_id
-    int32_t ndim
-    uint8_t type_code
-    uint8_t type_bits
-    uint16_t type_lanes
-    int64_t* shape
-    int64_t* strides
-    uint64_t byte_offset
 
 ctypedef void (*Deleter)(void*) noexcept nogil
 

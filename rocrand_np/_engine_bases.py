@@ -1,10 +1,13 @@
 """The ways to start and to split a stream, which kinds of engine share."""
 
 from collections.abc import Sequence
+from itertools import zip_longest
 from typing import Any, SupportsIndex, TypeVar
 
 from ._bit_generator import Engine
+from ._kernel_argument import FIRST_ENGINE_TAG, KernelArgument, kernel_argument
 from ._state import Integers, Seed, split_number, unsigned
+from ._streams import refuse_capture
 
 E = TypeVar("E", bound="JumpingEngine")
 R = TypeVar("R", bound="RocrandEngine")
@@ -27,6 +30,30 @@ class JumpingEngine(Engine):
         """
         distance = unsigned(k, "k", self._layout.subsequence_bits) << self._layout.spacing_bits
         return self._starting_at(self._get_words()).advance(distance)._derive_seed_seq()
+
+    def kernel_state(
+        self, threads: SupportsIndex, words_per_thread: SupportsIndex
+    ) -> KernelArgument:
+        """Reserve words for one launch of your kernel, and move past them as a fill does.
+
+        Thread i gets `words_per_thread` words from number ``i * words_per_thread``. The kernel
+        takes the result by value, as a ``rocrand_np::KernelState`` of this engine. A second launch
+        with it would repeat the numbers. The total must be below 2**63. A Twister's state is too
+        large for each thread, so those raise TypeError.
+        """
+        name = self._layout.name
+        if self._layout.is_twister:
+            raise TypeError(f"{name}'s state is too large for each thread: use Philox4x32_10")
+        threads = unsigned(threads, "threads", 63)
+        each = unsigned(words_per_thread, "words_per_thread", 63)
+        total = unsigned(threads * each, "threads * words_per_thread", 63)
+        refuse_capture()
+        with self.lock:
+            words = self._get_words()
+            self.advance(total)
+        pairs = zip_longest(words[::2], words[1::2], fillvalue=0)
+        numbers = [FIRST_ENGINE_TAG + self._layout.index, threads, each]
+        return kernel_argument(name, numbers + [low | high << 32 for low, high in pairs])
 
 
 class RocrandEngine(JumpingEngine):

@@ -7,8 +7,7 @@ from ._device_array import Size
 from ._devices import Gpu
 from ._tables import Table
 
-def check_host_out(out: Any) -> None: ...
-def poisson_weights(lam: float) -> tuple[NDArray[Any], int]: ...
+def host_array(out: Any) -> NDArray[Any]: ...
 
 class Filler:
     _engine: Engine

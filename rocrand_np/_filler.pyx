@@ -10,7 +10,7 @@ from ._broadcast import as_parameter
 from ._device_array import DeviceArray, Target, allocate, as_shape
 from ._distribution import DISTRIBUTIONS
 from ._gpu_work import GpuWork
-from ._streams import DEFAULT_QUEUE, as_queue
+from ._streams import DEFAULT_QUEUE, as_queue, refuse_capture
 from ._tables import AliasTable
 
 cimport numpy as cnp
@@ -61,19 +61,22 @@ cdef struct Place:  # of an output
     bint fortran
 
 
-cdef Place host_place(out) except *:
+cpdef cnp.ndarray host_array(out):
+    """An `out` for the CPU, once it is checked, as a NumPy array."""
+    if not cnp.PyArray_Check(out):
+        out = _foreign.as_numpy(out)
     if not cnp.PyArray_Check(out):
         if hasattr(out, "__cuda_array_interface__"):
             raise ValueError("out is on a GPU, but the generator is on the CPU")
-        raise TypeError(f"out must be a NumPy array, not {type(out).__name__}")
-    cdef bint c_order = cnp.PyArray_IS_C_CONTIGUOUS(out)
-    if not (cnp.PyArray_ISBEHAVED(out) and (c_order or cnp.PyArray_IS_F_CONTIGUOUS(out))):
+        raise TypeError(f"out must be a NumPy array or a CPU tensor, not {type(out).__name__}")
+    if not (cnp.PyArray_ISBEHAVED(out) and cnp.PyArray_ISONESEGMENT(out)):
         raise ValueError(_foreign.LAYOUT_ERROR)
-    return Place(<uintptr_t>cnp.PyArray_DATA(out), cnp.PyArray_SIZE(out), not c_order)
+    return out
 
 
-def check_host_out(out):
-    host_place(out)
+cdef Place host_place(cnp.ndarray out) noexcept:
+    return Place(<uintptr_t>cnp.PyArray_DATA(out), cnp.PyArray_SIZE(out),
+                 not cnp.PyArray_IS_C_CONTIGUOUS(out))
 
 
 cdef list read_parameters(Fill* request, tuple parameters, unsigned integers, gpu):
@@ -103,10 +106,6 @@ cdef list read_parameters(Fill* request, tuple parameters, unsigned integers, gp
 def table_for(Distribution distribution, bytes scalars):
     found = distribution.tabulate(scalars, 10_000)  # which keeps it within 2**11 entries
     return found and AliasTable(*found)
-
-
-def poisson_weights(double lam):
-    return BY_NAME["poisson"].tabulate((<char*>&lam)[:8], lam)
 
 
 cdef class Filler:
@@ -148,12 +147,13 @@ cdef class Filler:
         if out is None:
             kind = distribution.default if dtype is None else as_dtype(dtype)
         elif gpu is None:
-            place, kind = host_place(out), out.dtype
+            known = host_array(out)
+            place, kind = host_place(known), known.dtype
         else:
             if isinstance(out, DEVICE_ARRAY):
                 known = out._target
             elif not isinstance(out, TARGET):
-                known = _foreign.describe(out, gpu)
+                known = _foreign.required_target(out, gpu)
             owner, place.ptr, _, place.count, kind, place.fortran, home = <tuple>known
             if owner is not gpu:
                 raise ValueError(f"out is on {owner}, but the generator is on {gpu}")
@@ -182,6 +182,8 @@ cdef class Filler:
             arrays = Arrays(given, size[:-1] if has_rows else size)
             size = size if has_rows else arrays.shape
 
+        if gpu is not None:
+            refuse_capture()
         if out is None and gpu is None:
             out = np.empty(size, kind)
             place = host_place(out)
@@ -202,7 +204,7 @@ cdef class Filler:
         if gpu is None:
             if arrays is not None:
                 if known is not None:
-                    arrays.detach_from(out)
+                    arrays.detach_from(known)
                 request.arrays = arrays.over(arrays.shape, place.fortran, None)
             self.run_on_cpu(&request)
         elif arrays is None and home in (handle, None) and not self.scratch_needed(&request):

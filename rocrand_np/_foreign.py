@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from ._device_array import DeviceArray, Target, c_strides
 from ._devices import Gpu, survey
 from ._streams import plain_handle
+from ._tensors import is_tensor, plain_tensor
 
 LAYOUT_ERROR = (
     "Supplied output array must be contiguous, writable, aligned, and in machine byte-order."
@@ -60,11 +61,26 @@ def is_contiguous(shape: tuple[int, ...], strides: tuple[int, ...], itemsize: in
 
 
 def _owner_stream(array: Any, interface: dict[str, Any]) -> int | None:
-    torch = sys.modules.get("torch")
-    if torch is not None and isinstance(array, torch.Tensor):  # its interface names no stream
-        return int(torch.cuda.current_stream(array.device).cuda_stream)
+    if is_tensor(array):  # its interface names no stream
+        return int(sys.modules["torch"].cuda.current_stream(array.device).cuda_stream)
     stream = interface.get("stream")
     return None if stream is None else plain_handle(stream)
+
+
+def _refuse_gradient(array: Any) -> None:
+    if is_tensor(array) and array.requires_grad:
+        raise ValueError("the tensor requires a gradient: pass its detach()")
+
+
+def _interface(array: Any) -> Any:
+    _refuse_gradient(array)
+    return getattr(array, "__cuda_array_interface__", None)
+
+
+def as_numpy(array: Any) -> Any:
+    """A view of a CPU tensor. Anything else stays as it is."""
+    _refuse_gradient(array)
+    return array.numpy() if is_tensor(array) and array.is_cpu else array
 
 
 def _read(array: Any, interface: dict[str, Any], gpu: Gpu | None, written: bool) -> Strided:
@@ -80,13 +96,27 @@ def _read(array: Any, interface: dict[str, Any], gpu: Gpu | None, written: bool)
     return Strided(ptr, shape, strides, dtype, gpu, _owner_stream(array, interface), array)
 
 
-def describe(array: Any, gpu: Gpu) -> Target:
-    """Read and check the ``__cuda_array_interface__`` of an `out`."""
-    interface = getattr(array, "__cuda_array_interface__", None)
+def required_target(array: Any, gpu: Gpu) -> Target:
+    """An `out` that must be on that GPU, once it is checked."""
+    target = target_of(array, gpu)
+    if target is not None:
+        return target
+    if hasattr(array, "__array__"):
+        raise ValueError(f"out is in host memory, but the generator is on {gpu}")
+    raise TypeError(f"out must be a GPU array, not {type(array).__name__}")
+
+
+def target_of(array: Any, gpu: Gpu) -> Target | None:
+    """The same, or None if it is no GPU array."""
+    if isinstance(array, DeviceArray):
+        if array.device is not gpu:
+            raise ValueError(f"out is on {array.device}, but the generator is on {gpu}")
+        return array._target
+    if fields := plain_tensor(array, gpu):
+        return tuple.__new__(Target, fields)
+    interface = _interface(array)
     if interface is None:
-        if hasattr(array, "__array__"):
-            raise ValueError(f"out is in host memory, but the generator is on {gpu}")
-        raise TypeError(f"out must be a GPU array, not {type(array).__name__}")
+        return None
     ptr, shape, strides, dtype, _, stream, _ = _read(array, interface, gpu, True)
     c_order = not interface.get("strides") or is_contiguous(shape, strides, dtype.itemsize)
     if not (c_order or is_contiguous(shape[::-1], strides[::-1], dtype.itemsize)):
@@ -102,7 +132,7 @@ def on_gpu(array: Any, written: bool = False) -> Strided | None:
     if isinstance(array, DeviceArray):
         gpu, ptr, shape, _, dtype, _, stream = array._target
         return Strided(ptr, shape, array.strides, dtype, gpu, stream, array)
-    interface = getattr(array, "__cuda_array_interface__", None)
+    interface = _interface(array)
     if interface is None:
         return None
     found = _read(array, interface, None, written)
@@ -112,9 +142,14 @@ def on_gpu(array: Any, written: bool = False) -> Strided | None:
     raise ValueError("an array claims to be on a GPU, but is on none that rocrand_np can use")
 
 
+def layout_of(out: Any) -> Any:
+    """Something with an array's shape, strides and NumPy dtype, whatever its device."""
+    return on_gpu(out) or as_numpy(out)
+
+
 def shape_of(out: Any) -> tuple[int, ...]:
     """That of an array on any device, and () for anything else."""
-    return tuple(getattr(on_gpu(out) or out, "shape", ()))
+    return tuple(getattr(layout_of(out), "shape", ()))
 
 
 def download(array: Strided) -> NDArray[Any]:

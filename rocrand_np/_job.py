@@ -7,11 +7,11 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from ._broadcast import on_host
-from ._device_array import DeviceArray, Target, allocate, as_shape, c_strides
-from ._filler import Filler, check_host_out
-from ._foreign import Strided, describe, on_gpu
+from ._device_array import Target, allocate, as_shape, c_strides
+from ._filler import Filler, host_array
+from ._foreign import Strided, on_gpu, required_target
 from ._gpu_work import GpuWork
-from ._streams import as_queue
+from ._streams import as_queue, refuse_capture
 from ._tables import Table
 
 
@@ -31,13 +31,12 @@ class Job:
             if stream is not None:
                 raise ValueError("stream= needs a GPU, but the generator is on the CPU")
             if out is not None:
-                check_host_out(out)
+                out = host_array(out)
                 self._out, fortran = on_host(out), not out.flags.c_contiguous
         else:
+            refuse_capture()
             if out is not None:
-                target = out._target if isinstance(out, DeviceArray) else describe(out, gpu)
-                if target.device is not gpu:
-                    raise ValueError(f"out is on {target.device}, but the generator is on {gpu}")
+                target = required_target(out, gpu)
                 self._out, fortran, home = on_gpu(out), target.fortran, target.stream
             self._queue = as_queue(stream, gpu)
             self.work = GpuWork(gpu, (home or 0) if stream is None else self._queue.handle)

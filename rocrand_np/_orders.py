@@ -9,7 +9,7 @@ from numpy.typing import DTypeLike
 from ._broadcast import on_host
 from ._device_array import fits_gpu
 from ._filler import Filler
-from ._foreign import Strided, on_gpu
+from ._foreign import Strided, as_numpy, on_gpu
 from ._indices import copy_indices, index_type, random_orders
 from ._items import check_item_type, items_of, job_for, reorder_slices, take
 from ._job import Job, on_cpu
@@ -20,6 +20,7 @@ def _writable(array: Any) -> Strided:
     found = on_gpu(array, written=True)
     if found is not None:
         return found
+    array = as_numpy(array)
     if not isinstance(array, np.ndarray):
         raise TypeError(f"cannot write to a {type(array).__name__}")
     if not array.flags.writeable:
@@ -78,6 +79,7 @@ class Orders(Filler):
             for i, j in enumerate(on_cpu(self).permutation(len(x)).tolist()):
                 x[i] = before[j]
             return
+        x = as_numpy(x)
         if is_array and not isinstance(x, np.ndarray) and on_gpu(x) is None:
             x = np.from_dlpack(x)
         items = _writable(x)

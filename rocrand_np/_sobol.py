@@ -10,16 +10,15 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from ._device_array import allocate, as_shape
 from ._devices import find_gpu
-from ._filler import poisson_weights
-from ._foreign import as_host, is_contiguous, on_gpu, shape_of
+from ._foreign import as_host, is_contiguous, layout_of, shape_of
 from ._generator import Generator, default_rng
+from ._kernel_argument import SOBOL_TAG, KernelArgument, kernel_argument
 from ._points import RECORD_BYTES, PointFiller, expand
 from ._state import FORMAT_VERSION, Seed, thread_limit, unsigned
-from ._streams import as_queue
-from ._tables import CdfTable, Discrete, Table, as_discrete
+from ._streams import as_queue, refuse_capture
+from ._tables import ANY_STREAM, CdfTable, Discrete, Table, as_discrete, poisson_weights
 
 MAX_DIMENSIONS = 21201
-MAX_RATE = 1e10  # its table has two million entries
 
 Order = Literal["C", "F"] | None
 
@@ -30,6 +29,20 @@ def _scramble_numbers(rng: Any, d: int, bits: int) -> NDArray[np.uint64]:
     elif not isinstance(rng, (Generator, np.random.Generator, np.random.RandomState)):
         rng = default_rng(rng)
     return np.frombuffer(rng.bytes(8 * d * (bits + 1)), np.uint64).reshape(d, bits + 1)
+
+
+def direction_numbers(d: int, bits: int, random: NDArray[np.uint64] | None) -> NDArray[np.uint64]:
+    """A column of 64-bit fractions for each dimension, with its shift last."""
+    with (files("rocrand_np._built") / "joe_kuo.bin").open("rb") as file:
+        return expand(file.read(RECORD_BYTES * d), bits, random)
+
+
+def point_table(fractions: NDArray[np.uint64], words: int) -> Table:
+    """Their high words, or both words with the high one first."""
+    high = fractions >> 32
+    if words == 1:
+        return Table(high.astype(np.uint32, order="C"))
+    return Table(np.ascontiguousarray(high | fractions << 32))
 
 
 @lru_cache(maxsize=4)
@@ -97,20 +110,13 @@ class Sobol:
         self._lock, self._position = threading.RLock(), 0
 
     def _use(self, random: NDArray[np.uint64] | None) -> None:
-        with (files("rocrand_np._built") / "joe_kuo.bin").open("rb") as file:
-            self._fractions = expand(file.read(RECORD_BYTES * self._d), self._bits, random)
+        self._fractions = direction_numbers(self._d, self._bits, random)
         self._random = random
         self._tables: dict[int, Table] = {}
 
     def _table_for(self, words: int) -> Table:
         if words not in self._tables:
-            high, low = self._fractions >> 32, self._fractions << 32
-            entries = (
-                high.astype(np.uint32, order="C")
-                if words == 1
-                else np.ascontiguousarray(high | low)
-            )
-            self._tables[words] = Table(entries)
+            self._tables[words] = point_table(self._fractions, words)
         return self._tables[words]
 
     @property
@@ -212,7 +218,7 @@ class Sobol:
                 else:
                     queue = as_queue(stream, self._gpu)
                     out = allocate(as_shape(shape), kind, self._gpu, queue, order == "F")
-            layout = on_gpu(out) or out
+            layout = layout_of(out)
             if getattr(layout, "dtype", None) == np.float16:
                 raise TypeError("Sobol points need float32 or float64")
             fits = getattr(layout, "shape", None) == shape  # or the filler refuses it
@@ -307,10 +313,7 @@ class Sobol:
         given = as_host(lam)
         if given.ndim:
             raise TypeError("lam must be a scalar")
-        rate = float(given)
-        if not 0 <= rate <= MAX_RATE:
-            raise ValueError(f"lam must be from 0 to {MAX_RATE:g}")
-        return self._look_up(_poisson_table(rate), n, order, dtype, out, stream)
+        return self._look_up(_poisson_table(float(given)), n, order, dtype, out, stream)
 
     def discrete(
         self,
@@ -336,6 +339,20 @@ class Sobol:
     ) -> Any:
         table.check_room(dtype, out)
         return self._fill("cdf", (0, table.bits, table.offset), n, order, dtype, out, stream, table)
+
+    def kernel_state(self, n: SupportsIndex) -> KernelArgument:
+        """Reserve the next `n` points for one launch of your kernel on this engine's device.
+
+        The kernel takes the result by value, as a ``rocrand_np::SobolState``.
+        """
+        refuse_capture()
+        with self._lock:
+            count, table = self._available(unsigned(n, "n", 64)), self._table_for(2)
+            address, first = table.address(self._gpu, ANY_STREAM), self._position % 2**64
+            self._position += count
+        middle = 2**31 if self._bits == 32 else 0
+        numbers = [SOBOL_TAG, address, first, middle, count, self._d]
+        return kernel_argument("SobolState", numbers, table)
 
     def to_scipy(self) -> Any:
         """A ``scipy.stats.qmc.QMCEngine`` that takes its points from this engine.

@@ -62,6 +62,7 @@ class Layout:
     native_words: int
     spacing_bits: int
     subsequence_bits: int
+    is_twister: bool
 
     @property
     def label(self) -> str:

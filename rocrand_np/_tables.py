@@ -9,9 +9,24 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from ._broadcast import on_host
 from ._device_array import DeviceArray
-from ._devices import Gpu
-from ._foreign import as_host, on_gpu
+from ._devices import Gpu, find_gpu
+from ._distribution import DISTRIBUTIONS
+from ._foreign import as_host, layout_of
+from ._kernel_argument import TABLE_TAG, KernelArgument, kernel_argument
 from ._operations import build_table, table_bits
+
+MAX_RATE = 1e10  # its table has two million entries
+ANY_STREAM = -1
+
+
+def poisson_weights(lam: float) -> tuple[NDArray[np.float64], int]:
+    """The weights of the counts at one rate, and the first count."""
+    rate = np.float64(lam)
+    if not 0 <= rate <= MAX_RATE:
+        raise ValueError(f"lam must be from 0 to {MAX_RATE:g}")
+    found = DISTRIBUTIONS["poisson"].tabulate(rate.tobytes(), rate)
+    assert found is not None
+    return found
 
 
 class Table:
@@ -47,7 +62,7 @@ class AliasTable(Table):
         super().__init__(entries)
 
     def check_room(self, dtype: DTypeLike | None, out: Any) -> None:
-        given = dtype if out is None else getattr(on_gpu(out) or out, "dtype", None)
+        given = dtype if out is None else getattr(layout_of(out), "dtype", None)
         if given is not None and np.dtype(given).kind in "iu":
             limits = np.iinfo(np.dtype(given).str)
             if not limits.min <= self.offset <= limits.max + 1 - self.count:
@@ -101,6 +116,25 @@ class Discrete:
         if not -(2**63) <= offset <= 2**63 - given.size:
             raise ValueError("with this offset, the values do not fit an int64")
         self._table = (AliasTable if method == "alias" else CdfTable)(self._weights, offset)
+
+    @classmethod
+    def poisson(cls, lam: float, method: Literal["alias", "cdf"] = "alias") -> "Discrete":
+        """The table of Poisson counts, for a rate up to 1e10.
+
+        Up to 10,000 it is the one that `Generator.poisson` uses for a scalar rate, and with "cdf"
+        it is `Sobol.poisson`'s.
+        """
+        return cls(*poisson_weights(float(lam)), method)
+
+    def kernel_table(self, device: str = "gpu") -> KernelArgument:
+        """The table as a ``rocrand_np::KernelTable``, for your kernels on that device.
+
+        It serves any number of launches. Keep it, or this object, until they are queued.
+        """
+        table = self._table
+        address = table.address(None if device == "cpu" else find_gpu(device), ANY_STREAM)
+        numbers = [TABLE_TAG, address, table.bits, table.offset % 2**64, self.method == "cdf"]
+        return kernel_argument("KernelTable", numbers, table)
 
     @cached_property
     def _cdf(self) -> CdfTable:

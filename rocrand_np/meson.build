@@ -1,12 +1,13 @@
 py.install_sources(
-  '__init__.py', '__main__.py', 'py.typed',
-  '_bit_generator.pyi', '_broadcast.pyi', '_dlpack.pyi', '_filler.pyi', '_operations.pyi',
-  '_points.pyi',
+  '__init__.py', '__main__.py', 'py.typed', 'numba.py', 'rocrand.py',
+  '_bit_generator.pyi', '_broadcast.pyi', '_distribution.pyi', '_dlpack.pyi', '_filler.pyi', '_operations.pyi',
+  '_points.pyi', '_rocrand_calls.pyi', '_tensors.pyi',
   '_choice.py', '_continuous.py', '_counts.py', '_covariance.py', '_device_array.py',
   '_devices.py', '_engine_bases.py', '_engines.py', '_foreign.py', '_generator.py',
-  '_gpu_work.py', '_indices.py', '_items.py', '_job.py', '_memory.py', '_multivariate.py',
-  '_orders.py', '_runtime.py', '_scipy.py', '_sobol.py', '_state.py',
-  '_stream_command.py', '_streams.py', '_tables.py',
+  '_gpu_work.py', '_indices.py', '_items.py', '_job.py', '_kernel_argument.py', '_memory.py',
+  '_multivariate.py', '_orders.py', '_rocrand_array.py', '_rocrand_base.py', '_rocrand_pseudo.py',
+  '_rocrand_quasi.py', '_runtime.py', '_scipy.py', '_sobol.py', '_state.py', '_stream_command.py',
+  '_streams.py', '_tables.py',
   subdir: 'rocrand_np',
 )
 
@@ -21,15 +22,16 @@ numpy = declare_dependency(compile_args: [
   '-isystem', numpy_include.stdout().strip(), '-DNPY_NO_DEPRECATED_API=NPY_2_0_API_VERSION',
 ])
 
+libraries = {'_bit_generator': [cpu_library], '_rocrand_calls': [rocrand_library]}
 foreach name : ['_bit_generator', '_broadcast', '_distribution', '_dlpack', '_filler',
-                '_operations', '_points']
+                '_operations', '_points', '_rocrand_calls', '_tensors']
   py.extension_module(name, name + '.pyx',
     cython_args: ['-3', '--module-name', 'rocrand_np.' + name],
     override_options: ['cython_language=cpp'],
     cpp_args: cpu_args,
     dependencies: numpy,
     include_directories: headers,
-    link_with: name == '_bit_generator' ? [cpu_library] : [],
+    link_with: libraries.get(name, []),
     install: true,
     subdir: 'rocrand_np',
   )

@@ -23,6 +23,7 @@ def width(dtype):
 def test_the_tables_come_from_their_program(tmp_path):
     run(sys.executable, ROOT / "tools/make_tables.py", tmp_path)
     shipped = {x.name: x.read_text() for x in (ROOT / "src/include/rocrand_np/tables").iterdir()}
+    del shipped["jumps.h"]  # test_kernels.py has that one
     assert {x.name: x.read_text() for x in tmp_path.iterdir()} == shipped
 
 

@@ -18,7 +18,7 @@ JUMPING = [e for e in ROCRAND_ENGINES if e not in (rr.MT19937, rr.MTGP32)]
 
 
 def vectors(engine):
-    return data("rocrand_" + re.sub("^Threefry4", "RocThreefry4", engine.__name__))
+    return data("rocrand_device_streams")["engines"][engine.__name__.removeprefix("Roc").lower()]
 
 
 def start(engine, case):

@@ -7,42 +7,10 @@ import sys
 
 import numpy as np
 import pytest
-from helpers import ENGINES, FLOATS, ROOT, TESTS, run
-from numpy.random.bit_generator import ISeedSequence
+from helpers import ROOT, TESTS, run
 
 import rocrand_np as rr
 from rocrand_np import _bit_generator, _devices, _engines, _generator, _runtime, _sobol, _tables
-
-
-class Multiples(ISeedSequence):
-    def generate_state(self, n_words, dtype=np.uint32):
-        return np.arange(1, n_words + 1, dtype=dtype) * 0x9E3779B9
-
-
-@pytest.mark.parametrize(
-    "compiler",
-    [
-        ["c++", "-O0"],
-        ["c++", "-O3", "-march=native", "-ffp-contract=fast"],
-        pytest.param(["nvcc", "-x", "cu", "-arch=native"], marks=pytest.mark.hardware),
-    ],
-    ids=" ".join,
-)
-def test_headers_give_the_same_bits_under_a_users_flags(tmp_path, compiler):
-    if not shutil.which(compiler[0]):
-        pytest.skip(f"no {compiler[0]}")
-    program = tmp_path / "draw"
-    run(
-        *compiler, "-std=c++17", f"-I{rr.get_include()}", TESTS / "programs/draw.cpp", "-o", program
-    )
-    expected = [
-        getattr(generator, name)(a, b, dtype=dtype)
-        for generator in [rr.Generator(engine(Multiples())) for engine in ENGINES]
-        for _ in range(2000)
-        for name, a, b in [("uniform", -1.7, 3.1), ("normal", 0.3, 2.7), ("lognormal", 0.1, 0.9)]
-        for dtype in FLOATS
-    ]
-    assert [float.fromhex(x) for x in run(program).split()] == expected
 
 
 @pytest.mark.parametrize(

@@ -66,7 +66,7 @@ def test_rocrands_mt19937_generators():
 
 
 def test_rocrands_mtgp32_streams(backend):
-    for case in data("mtgp32")["cases"]:
+    for case in data("rocrand_device_streams")["engines"]["mtgp32"]["cases"]:
         bit_generator = rr.MTGP32.from_rocrand(case["seed"], case["block"])
         x = bit_generator.state["state"]["x"]
         assert {"x_first4": x[:4], "x_350": x[350]} == case["state"]
@@ -78,7 +78,10 @@ def test_rocrands_mtgp32_streams(backend):
 def test_mtgp32_parameters_are_rocrands():
     text = (Path(rr.get_include()) / "rocrand_np/engines/mtgp32_parameters.h").read_text()
     rows = [[int(x, 0) for x in row.split(",")] for row in re.findall(r"{{(.*)}}", text)]
-    assert hashlib.sha256(np.array(rows, "<u4")).hexdigest() == data("mtgp32")["all_sets_sha256"]
+    assert (
+        hashlib.sha256(np.array(rows, "<u4")).hexdigest()
+        == data("rocrand_tables")["mtgp32"]["all_sets_sha256"]
+    )
 
 
 def test_every_mtgp32_set_jumps_as_it_steps():

@@ -69,6 +69,16 @@ def cot_terms(terms: int) -> list[mp.mpf]:
     return fit(ratio, mp.mpf(0), mp.mpf(0.25), terms)
 
 
+def sine_terms(terms: int) -> list[mp.mpf]:
+    """Coefficients of sin(r) / r, in r^2."""
+    return fit(lambda square: mp.hyp0f1(1.5, -square / 4), mp.mpf(0), mp.pi**2 / 4, terms)
+
+
+def cosine_terms(terms: int) -> list[mp.mpf]:
+    """Coefficients of cos(r), in r^2."""
+    return fit(lambda square: mp.hyp0f1(0.5, -square / 4), mp.mpf(0), mp.pi**2 / 4, terms)
+
+
 def atan_terms(terms: int) -> list[mp.mpf]:
     """Coefficients of atan(t) / t, in t^2."""
     return fit(lambda square: mp.hyp2f1(0.5, 1, 1.5, -square), mp.mpf(0), mp.mpf(1), terms)
@@ -143,6 +153,11 @@ def main(folder: Path) -> None:
             "// s cot(pi s) / (1/4 - s^2) for |s| <= 1/2, in s^2.\n"
             + polynomial("cot_terms", "float", cot_terms(7)),
             polynomial("cot_terms", "double", cot_terms(15)),
+            "// sin(r) / r and cos(r) for |r| <= pi / 2, in r^2.\n"
+            + polynomial("sine_terms", "float", sine_terms(5)),
+            polynomial("sine_terms", "double", sine_terms(9)),
+            polynomial("cosine_terms", "float", cosine_terms(5)),
+            polynomial("cosine_terms", "double", cosine_terms(9)),
             "// atan(t) / t for |t| <= 1, in t^2.\n"
             + polynomial("atan_terms", "double", atan_terms(21)),
             numbers(

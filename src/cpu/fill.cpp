@@ -38,15 +38,12 @@ void fill(WordStream& stream, const Fill& fill, uint64_t first, uint64_t count, 
   const uint64_t chunk = share / kTileWords * kTileWords + kTileWords;
   uint32_t start[kMaxStateWords], end[kMaxStateWords];
   stream.get_state(start);
-  std::atomic<uint64_t> taken{0};
-  run_on_threads(threads, [&] {
+  in_chunks(threads, count, chunk, [&](uint64_t at, uint64_t length) {
     WordStream own(stream.engine());
-    for (uint64_t at; (at = taken.fetch_add(chunk)) < count;) {
-      own.set_state(start);
-      own.skip(at * words);
-      fill_range(own, fill, first + at, std::min(chunk, count - at));
-      if (count - at <= chunk) own.get_state(end);
-    }
+    own.set_state(start);
+    own.skip(at * words);
+    fill_range(own, fill, first + at, length);
+    if (at + length == count) own.get_state(end);
   });
   stream.set_state(end);
 }

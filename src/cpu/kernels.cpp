@@ -49,7 +49,8 @@ void correlate(const Correlate job) {
 
 template <class... E, class... D>
 constexpr Kernels make_kernels(List<E...>, List<D...>) {
-  return {{tile<E>...}, {transform<D>...}, narrow, flip, spread, normalize, correlate};
+  return {kVectorBytes, {tile<E>...}, {transform<D>...}, narrow,
+          flip,         spread,       normalize,         correlate};
 }
 
 }  // namespace

@@ -37,6 +37,7 @@ struct Transform {
 };
 
 struct Kernels {
+  int vector_bytes;
   TileKernel* tile[Engines::size];
   void (*transform[Distributions::size])(Transform);
   void (*narrow)(const void* from, char kind, int from_bytes, void* to, int bytes, size_t count);

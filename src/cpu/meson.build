@@ -19,9 +19,15 @@ scheduling = cpp.get_id() == 'gcc' ? ['-fschedule-insns', '-fsched-pressure'] : 
 cpu_args = ['-ffp-contract=off', '-fno-math-errno', '-fno-strict-aliasing']
 
 kernels = []
+rocrand_kernels = []
 foreach name, flags : instruction_sets
   kernels += static_library('kernels_' + name, 'kernels.cpp',
     cpp_args: flags + scheduling + cpu_args + ['-DRR_KERNELS=kernels_' + name],
+    include_directories: headers,
+    gnu_symbol_visibility: 'hidden',
+  )
+  rocrand_kernels += static_library('rocrand_' + name, 'rocrand/kernels.cpp',
+    cpp_args: flags + cpu_args + ['-fno-trapping-math', '-DRR_KERNELS=kernels_' + name],
     include_directories: headers,
     gnu_symbol_visibility: 'hidden',
   )
@@ -34,5 +40,13 @@ cpu_library = static_library('cpu',
   dependencies: dependency('threads'),
   include_directories: headers,
   link_with: kernels,
+  gnu_symbol_visibility: 'hidden',
+)
+
+rocrand_library = static_library('rocrand', 'rocrand/fill.cpp',
+  cpp_args: cpu_args,
+  dependencies: dependency('threads'),
+  include_directories: headers,
+  link_with: rocrand_kernels,
   gnu_symbol_visibility: 'hidden',
 )

@@ -1,6 +1,8 @@
 // Sharing a fill among threads.
 #pragma once
 
+#include <algorithm>
+#include <atomic>
 #include <cstdint>
 #include <future>
 #include <system_error>
@@ -11,10 +13,14 @@ namespace rocrand_np::cpu {
 // Below this many words for each thread, starting one costs more than it saves.
 constexpr uint64_t kWordsPerThread = 1 << 18;
 
-// Runs `work` on up to `threads` threads, this one included. None outlives the call, so a fork
-// never inherits a pool.
-template <class Work>
-void run_on_threads(uint64_t threads, Work work) {
+// Calls part(first, length) for the chunks of `count` items, on up to `threads` threads, this one
+// included. None outlives the call, so a fork never inherits a pool.
+template <class Part>
+void in_chunks(uint64_t threads, uint64_t count, uint64_t chunk, Part part) {
+  std::atomic<uint64_t> taken{0};
+  const auto work = [&] {
+    for (uint64_t at; (at = taken.fetch_add(chunk)) < count;) part(at, std::min(chunk, count - at));
+  };
   std::vector<std::future<void>> helpers;  // each waits in its destructor, and passes errors on
   helpers.reserve(threads);
   try {

@@ -142,7 +142,7 @@ RR_INLINE void narrow_from(const void* __restrict from, void* __restrict to, siz
 }
 
 void narrow(const void* from, char kind, int from_bytes, void* to, int bytes, size_t count) {
-  if (from_bytes == 4) return narrow_from<uint32_t>(from, to, count, 2);
+  if (from_bytes == 4) return narrow_from<uint32_t>(from, to, count, bytes);
   if (kind == 'f') return narrow_from<double>(from, to, count, 4);
   narrow_from<uint64_t>(from, to, count, bytes);
 }

@@ -31,7 +31,7 @@ endif
 
 foreach name, command : commands
   objects = []
-  foreach source : ['fused', 'library']
+  foreach source : ['fused', 'library', 'rocrand']
     objects += custom_target(
       input: source + '.hip',
       output: '@0@_@1@.o'.format(source, name),

@@ -82,8 +82,7 @@ class TwisterBlock {
     const auto write_one = [&](uint32_t at) {
       uint32_t words[D::words];
       RR_UNROLL
-      for (int k = 0; k < D::words; ++k)
-        words[k] = recurrence_.template word<Scalar>(x_ + first + at + k);
+      for (int k = 0; k < D::words; ++k) words[k] = word(first + at + k);
       writer.place(done + first)[at / D::words] = writer.value(words);
     };
     if (count == kChunk) {
@@ -94,6 +93,12 @@ class TwisterBlock {
       for (uint32_t at = 0; first + at < count; at += row) write_one(at);
     }
     __syncthreads();
+  }
+
+  __device__ uint32_t word(uint32_t at) const { return recurrence_.template word<Scalar>(x_ + at); }
+
+  __device__ void save(typename E::Terms& terms, uint32_t from) const {
+    for (int i = threadIdx.x; i < size; i += kTwisterThreads) terms[i] = x_[from + i];
   }
 
   __device__ void move_past_chunk() {

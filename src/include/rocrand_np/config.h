@@ -1,8 +1,26 @@
 // Qualifiers and plain types that host and device code share.
 #pragma once
 
+// hipRTC and NVRTC have no standard headers, and compile no host code.
+#if defined(__CUDACC_RTC__) || defined(__HIPCC_RTC__)
+#define RR_HAS_HOST 0
+namespace rocrand_np {
+using uint8_t = unsigned char;
+using uint16_t = unsigned short;
+using uint32_t = unsigned;
+using uint64_t = unsigned long long;
+using int32_t = int;
+using int64_t = long long;
+}  // namespace rocrand_np
+#else
+#define RR_HAS_HOST 1
+#include <math.h>
 #include <stddef.h>
 #include <stdint.h>
+#if defined(__HIP__)
+#include <hip/hip_runtime.h>
+#endif
+#endif
 
 // Inlining is forced because one program holds this code compiled for several instruction sets,
 // and the linker would keep any one of the out-of-line copies.
@@ -14,7 +32,13 @@
 #define RR_INLINE __attribute__((always_inline)) inline
 #endif
 
+#if defined(__CUDACC_RTC__)
+#define RR_LAMBDA
+#define RR_COPY ::memcpy
+#else
 #define RR_LAMBDA __attribute__((always_inline))
+#define RR_COPY __builtin_memcpy
+#endif
 
 #if defined(__CUDA_ARCH__) || defined(__clang__)
 #define RR_UNROLL _Pragma("unroll")
@@ -49,6 +73,23 @@
 
 namespace rocrand_np {
 
+// hipRTC and NVRTC have no <type_traits>.
+template <class A, class B>
+constexpr bool same_type = false;
+template <class A>
+inline constexpr bool same_type<A, A> = true;
+
+template <bool First, class A, class B>
+struct Choice {
+  using type = A;
+};
+template <class A, class B>
+struct Choice<false, A, B> {
+  using type = B;
+};
+template <bool First, class A, class B>
+using Either = typename Choice<First, A, B>::type;
+
 // std::array is not available in device code.
 template <class T, int N>
 struct Array {
@@ -68,7 +109,7 @@ template <class To, class From>
 RR_INLINE To bit_cast(const From& from) {
   static_assert(sizeof(To) == sizeof(From));
   To to;
-  __builtin_memcpy(&to, &from, sizeof to);
+  RR_COPY(&to, &from, sizeof to);
   return to;
 }
 
@@ -79,13 +120,13 @@ RR_INLINE V load(const T* at) {
     return bit_cast<V>(T{*at});  // nvcc's memcpy would read bytes
   } else {
     V v;
-    __builtin_memcpy(&v, at, sizeof v);
+    RR_COPY(&v, at, sizeof v);
     return v;
   }
 }
 template <class V, class T>
 RR_INLINE void store(T* at, const V& v) {
-  __builtin_memcpy(at, &v, sizeof v);
+  RR_COPY(at, &v, sizeof v);
 }
 
 }  // namespace rocrand_np

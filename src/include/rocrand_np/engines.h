@@ -18,6 +18,15 @@ struct List {
   static constexpr int size = sizeof...(Items);
 };
 
+template <class E, class First, class... Rest>
+RR_INLINE constexpr uint64_t index_in(List<First, Rest...>) {
+  if constexpr (same_type<E, First>) {
+    return 0;
+  } else {
+    return 1 + index_in<E>(List<Rest...>{});
+  }
+}
+
 // The first is the default, which the GPU library treats specially.
 using Engines = List<Philox4x32_10, MRG31k3p, MRG32k3a, XORWOW, LFSR113, Xorshift128,
                      Threefry2x32_20, Threefry2x64_20, Threefry4x32_20, Threefry4x64_20,

@@ -3,8 +3,6 @@
 // numbers are SIMD vectors.
 #pragma once
 
-#include <math.h>
-
 #include "config.h"
 
 namespace rocrand_np {
@@ -61,6 +59,14 @@ struct Scalar : PlainOperations {
   static RR_INLINE U32 low_word(U64 x) { return static_cast<U32>(x); }
   static RR_INLINE U64 join(U32 high, U32 low) { return U64{high} << 32 | low; }
   static RR_INLINE U64 multiply_low_words(U64 a, U64 b) { return U64{low_word(a)} * low_word(b); }
+
+  static RR_INLINE U64 multiply_high(U64 a, U64 b) {
+#if defined(__CUDA_ARCH__)  // NVRTC has no 128-bit integers by default
+    return __umul64hi(a, b);
+#else
+    return static_cast<U64>(__uint128_t{a} * b >> 64);
+#endif
+  }
 
   template <class T>
   static RR_INLINE T gather(const T* table, U64 index) {

@@ -16,8 +16,11 @@ struct SobolColumn {
 
   RR_INLINE Word operator[](uint32_t row) const { return rows[row * stride]; }
 
-  RR_INLINE Word point(uint64_t index) const {
-    Word x = (*this)[kSobolRows - 1];
+  RR_INLINE Word point(uint64_t index) const { return sum(index) ^ (*this)[kSobolRows - 1]; }
+
+  // The point without its shift.
+  RR_INLINE Word sum(uint64_t index) const {
+    Word x = 0;
     uint32_t row = 0;
     for (uint64_t gray = index ^ index >> 1; gray; gray >>= 1, ++row)
       x ^= gray & 1 ? (*this)[row] : 0;
@@ -36,6 +39,7 @@ RR_INLINE uint32_t sobol_row(uint64_t index, int k) {
 #endif
 }
 
+#if RR_HAS_HOST
 // Expands a packed dimension into `bits` direction numbers, as 64-bit fractions.
 inline void sobol_directions(const uint8_t* record, int bits, uint64_t* directions) {
   int at = 0;
@@ -66,5 +70,6 @@ inline void sobol_scramble(const uint64_t* random, int bits, uint64_t* direction
     directions[i] = v >> (64 - bits) << (64 - bits);
   }
 }
+#endif
 
 }  // namespace rocrand_np

@@ -37,10 +37,24 @@ class TwisterJumps {
     return latest.front().second;
   }
 
+ public:
+  static constexpr int length = (size + 3) / 4 * 4;  // aligned for vectors
+
+  // A jump's inner loop. A caller may pass it compiled for wider vectors.
+  using AddRows = void(const uint32_t* (&from)[8], uint32_t* sum);
+  static __attribute__((always_inline)) void add_rows(const uint32_t* (&from)[8],
+                                                      uint32_t* __restrict sum) {
+    for (int j = 0; j < length; ++j) {
+      for (const uint32_t* row : from) sum[j] ^= row[j];
+    }
+  }
+
   // Horner's rule, a word of the polynomial at a time: the sum takes 32 steps, and gains a row for
   // each of the word's eight digits. A digit's row is the sum of the sequences that it selects.
-  static void jump(const Recurrence& recurrence, Terms& terms, const Gf2Polynomial& by) {
-    constexpr int length = (size + 3) / 4 * 4, stride = length + 32;  // aligned for vectors
+  static void jump(
+      const Recurrence& recurrence, Terms& terms, const Gf2Polynomial& by,
+      AddRows* add = [](const uint32_t* (&from)[8], uint32_t* sum) { add_rows(from, sum); }) {
+    constexpr int stride = length + 32;
     std::vector<uint32_t> rows(16 * stride), x(stride + 3), sums(33 * size + stride);
     store(x.data(), terms);
     E::extend(recurrence, x.data(), stride + 3 - size);
@@ -55,19 +69,11 @@ class TwisterJumps {
       sum += 32;
       const uint32_t* from[8];
       for (int k = 0; k < 8; ++k) from[k] = &rows[(by[word] >> 4 * k & 15) * stride + 4 * k];
-      add_rows<length>(from, sum);
+      add(from, sum);
     }
     terms = load<Terms>(sum);
   }
 
-  template <int Length>
-  static void add_rows(const uint32_t* (&from)[8], uint32_t* __restrict sum) {
-    for (int j = 0; j < Length; ++j) {
-      for (const uint32_t* row : from) sum[j] ^= row[j];
-    }
-  }
-
- public:
   static Gf2Ring ring(uint32_t variant) {
     static std::atomic<const Gf2Polynomial*> moduli[E::variants];
     if (!moduli[variant]) {

@@ -18,19 +18,20 @@ struct Count {
 template <class L, class Law, class V>
 RR_INLINE V search_from_zero(Draws<L>& draws, Mask<V> small, const Law& law, V chance_of_zero) {
   constexpr int kMost = 60;  // only rounding gets this far
-  return draws.until_accepted(small, [&](auto first, auto, V& x, Mask<V> going) RR_LAMBDA {
-    V rest = coarse_uniform<V>(first), chance = chance_of_zero, k{};
-    x = k;
-    RR_NO_UNROLL
-    for (int i = 0; i < kMost; ++i) {
-      going = going & (rest >= chance);
-      if (!draws.lanes.any(going)) break;
-      const Array<V, 2> step = law.step(k);
-      rest = times(rest - chance, step[1]), chance = times(chance, step[0]), k += 1;
-      x = going ? k : x;
-    }
-    return going;
-  });
+  return draws.until_accepted(
+      small, [&](BitsOf<V> first, BitsOf<V>, V& x, Mask<V> going) RR_LAMBDA {
+        V rest = coarse_uniform<V>(first), chance = chance_of_zero, k{};
+        x = k;
+        RR_NO_UNROLL
+        for (int i = 0; i < kMost; ++i) {
+          going = going & (rest >= chance);
+          if (!draws.lanes.any(going)) break;
+          const Array<V, 2> step = law.step(k);
+          rest = times(rest - chance, step[1]), chance = times(chance, step[0]), k += 1;
+          x = going ? k : x;
+        }
+        return going;
+      });
 }
 
 // -ln P(k) - ln(2 pi mean) / 2 for a Poisson law, given k - mean as well. Nothing large cancels.
@@ -60,7 +61,7 @@ struct TransformedHat {
   template <class L, class Test>
   RR_INLINE V sample(Draws<L>& draws, Mask<V> large, V least, V most, Test test) const {
     return draws.until_accepted(
-        large, [&](auto first, auto second, V& x, Mask<V> wanted) RR_LAMBDA {
+        large, [&](BitsOf<V> first, BitsOf<V> second, V& x, Mask<V> wanted) RR_LAMBDA {
           const V u = signed_tail<V>(first), v = coarse_uniform<V>(second) + 0x1p-53;
           const V edge = at_least(0.5 - magnitude(u), 0x1p-60), inverse = 1 / edge;
           x = round_down(mad(mad(a + a, inverse, b), u, centre));
@@ -208,8 +209,8 @@ struct HypergeometricLaw {
     const V at_mode = draws.lanes.any(large) ? surprise(mode()) : V{};
     const V centre = good * sample / total + 0.5;
     const V width = mad(root(variance() + 0.5), 1.7155277699214135, 0.8989161620588988);
-    const V many =
-        draws.until_accepted(large, [&](auto first, auto second, V& k, Mask<V>) RR_LAMBDA {
+    const V many = draws.until_accepted(
+        large, [&](BitsOf<V> first, BitsOf<V> second, V& k, Mask<V>) RR_LAMBDA {
           const V u = coarse_uniform<V>(second) + 0x1p-53;
           k = round_down(mad(signed_tail<V>(first) / u, width, centre));
           const Mask<V> outside = (k < 0) | (k > sample);

@@ -102,12 +102,4 @@ RR_INLINE auto join_words(const uint32_t* words) {
   }
 }
 
-// The next value of distribution D from engine E.
-template <class D, class E>
-RR_INLINE typename D::Type draw(typename E::State& state, const typename D::Parameters& p = {}) {
-  uint32_t words[D::words];
-  for (uint32_t& word : words) word = E::next(state);
-  return D::value(Scalar{}, join_words<D>(words), D::prepare(p));
-}
-
 }  // namespace rocrand_np

@@ -24,7 +24,7 @@ struct GammaLaw {
   template <class L>
   RR_INLINE Parts parts(Draws<L>& draws) const {
     const V body = draws.until_accepted(
-        draws.all(), [&](auto first, auto second, V& x, Mask<V> wanted) RR_LAMBDA {
+        draws.all(), [&](BitsOf<V> first, BitsOf<V> second, V& x, Mask<V> wanted) RR_LAMBDA {
           const V t = times(normal_quantile(draws.lanes, first), c), y = 1 + t, square = t * t;
           x = d * y * (y * y);
           // The log of the chance to accept is -3 d times the integral of s^3 / (1 + s) up to t.

@@ -52,10 +52,8 @@ struct WideIntegers : Integers {
   static RR_INLINE uint64_t value(const L&, const Array<uint32_t, 3>& bits,
                                   const Array<uint64_t, 2>& p) {
     const uint64_t range = p[1] + 1, high = uint64_from_words(bits[0], bits[1]);
-    const __uint128_t product = __uint128_t{high} * range;
-    const uint64_t carried = __uint128_t{uint64_from_words(bits[2], 0)} * range >> 64;
-    const uint64_t scaled =
-        static_cast<uint64_t>(product >> 64) + (static_cast<uint64_t>(product) + carried < carried);
+    const uint64_t carried = Scalar::multiply_high(uint64_from_words(bits[2], 0), range);
+    const uint64_t scaled = Scalar::multiply_high(high, range) + (high * range + carried < carried);
     return p[0] + (range ? scaled : high);  // 2^64 wraps to 0
   }
 };

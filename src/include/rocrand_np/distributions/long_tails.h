@@ -68,7 +68,7 @@ struct Zipf : Sampler<Zipf, uint64_t, 1> {
   template <class L, class V>
   static RR_INLINE BitsOf<V> sample(Draws<L>& draws, const Law<V>& p) {
     return to_count(draws.until_accepted(
-        draws.all(), [&](auto first, auto second, V& k, Mask<V> wanted) RR_LAMBDA {
+        draws.all(), [&](BitsOf<V> first, BitsOf<V> second, V& k, Mask<V> wanted) RR_LAMBDA {
           k = at_least(round_down(exp_of(p.proposal(first) * p.inverse)), 1);
           // The height to beat is v k (1 - (1 + 1/k)^-power), which is at most v power.
           const V v = coarse_uniform<V>(second);

@@ -44,8 +44,8 @@ struct VonMises : Sampler<VonMises, double, 2> {
   template <class L, class V>
   static RR_INLINE V sample(Draws<L>& draws, const Array<V, 4>& p) {
     const V mu = p[0], twice_kappa = p[1], least = p[2], spread = p[3];
-    const V tangent =
-        draws.until_accepted(draws.all(), [&](auto first, auto second, V& t, Mask<V>) RR_LAMBDA {
+    const V tangent = draws.until_accepted(
+        draws.all(), [&](BitsOf<V> first, BitsOf<V> second, V& t, Mask<V>) RR_LAMBDA {
           t = spread * cot_pi(signed_tail<V>(first));
           const V y = mad(twice_kappa, t * t / mad(t, t, 1), least);
           return coarse_uniform<V>(second) > y * exp_of(1 - y);
@@ -92,12 +92,13 @@ struct TruncatedNormal : Sampler<TruncatedNormal, double, 4> {
   template <class L, class V>
   static RR_INLINE V sample(Draws<L>& draws, const Law<V>& p) {
     const Mask<V> aside = p.start >= 0, wide = (p.start < 0) & (p.end - p.start > 2.5);
-    const V normal = draws.until_accepted(wide, [&](auto first, auto, V& x, Mask<V>) RR_LAMBDA {
-      x = normal_quantile(draws.lanes, first);
-      return (x < p.start) | (x > p.end);
-    });
-    const V other =
-        draws.until_accepted(!wide, [&](auto first, auto second, V& x, Mask<V>) RR_LAMBDA {
+    const V normal =
+        draws.until_accepted(wide, [&](BitsOf<V> first, BitsOf<V>, V& x, Mask<V>) RR_LAMBDA {
+          x = normal_quantile(draws.lanes, first);
+          return (x < p.start) | (x > p.end);
+        });
+    const V other = draws.until_accepted(
+        !wide, [&](BitsOf<V> first, BitsOf<V> second, V& x, Mask<V>) RR_LAMBDA {
           x = mad(coarse_uniform<V>(first), p.end - p.start, p.start);
           V loss = x * x;
           if (draws.lanes.any(aside)) {

@@ -51,6 +51,7 @@ struct LFSR113 : Engine {
   using Jump = Array<uint32_t, 4>;  // a polynomial for each component
   static RR_INLINE Jump no_jump() { return {{1, 1, 1, 1}}; }
   static RR_INLINE Jump one_step() { return {{2, 2, 2, 2}}; }
+#if RR_HAS_HOST
   static Jump compose(const Jump& p, const Jump& q) {
     Jump product;
     Gf2Jumps<A>::compose(&p[0], &q[0], &product[0]);
@@ -59,6 +60,7 @@ struct LFSR113 : Engine {
     Gf2Jumps<D>::compose(&p[3], &q[3], &product[3]);
     return product;
   }
+#endif
 
   template <class L = Scalar, class U = typename L::U32>
   static RR_INLINE Array<U, 4> jump(const State& z, const Array<U, 4>& by) {

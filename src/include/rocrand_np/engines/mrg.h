@@ -6,7 +6,7 @@
 
 namespace rocrand_np {
 
-// A and B are the two ModularRecurrences, and Self::next steps them.
+// A and B are the two ModularRecurrences, and Self::step steps them.
 template <class Self, class A, class B>
 struct CombinedMrg : Engine {
   static constexpr uint32_t m1 = A::modulus, m2 = B::modulus;
@@ -46,7 +46,7 @@ struct CombinedMrg : Engine {
     for (int k = 0; k < 3; ++k) {
       to[k] = A::template combine<L>(by.at, s.at);
       to[k + 3] = B::template combine<L>(by.at + 3, s.at + 3);
-      Self::next(s);
+      Self::step(s);
     }
     return to;
   }

@@ -19,8 +19,9 @@ struct MRG32k3a
     return less_m < low ? less_m : sum;  // adding 2^32 - M carries if the sum is at least M
   }
 
+  // The next native output, less 1.
   template <class L = Scalar, class U = typename L::U32>
-  static RR_INLINE U next(Array<U, 6>& s) {
+  static RR_INLINE U step(Array<U, 6>& s) {
     const U a_terms[] = {s[1], m1 - s[0]}, b_terms[] = {s[5], m2 - s[3]};
     const uint32_t a_factors[] = {1403580, 810728}, b_factors[] = {527612, 1370589, 0 - m2};
     U high, low;
@@ -33,9 +34,14 @@ struct MRG32k3a
     L::template dot_wide<3>(more_terms, b_factors, high, low);
     const U b = fold<m2>(high - excess, low);
     s = {{s[1], s[2], a, s[4], s[5], b}};
+    return subtract_modulo<m1>(a, b + 1u);
+  }
 
-    // The native output less 1 is stretched so that it reaches both ends of the range.
-    const U z = subtract_modulo<m1>(a, b + 1u);
+  // A step is stretched so that it reaches both ends of the range.
+  template <class L = Scalar, class U = typename L::U32>
+  static RR_INLINE U next(Array<U, 6>& s) {
+    const U z = step<L>(s);
+    U high, low;
     L::multiply_wide(z, kStretch, high, low);
     return z + high;
   }

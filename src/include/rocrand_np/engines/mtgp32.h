@@ -11,6 +11,8 @@ struct MTGP32 : Twister<351, 256> {
   static constexpr const char* name = "MTGP32";
   static constexpr uint32_t first_mask = 0xFFF80000u;
 
+  using Set = Array<uint32_t, 9>;
+
   struct State {
     Terms x;  // oldest first
     uint32_t set;
@@ -22,8 +24,8 @@ struct MTGP32 : Twister<351, 256> {
     int middle;
 
     Recurrence() = default;
-    RR_INLINE explicit Recurrence(uint32_t set) {
-      const Array<uint32_t, 9>& row = tables::mtgp32_sets()[set];
+    RR_INLINE explicit Recurrence(uint32_t set) : Recurrence(tables::mtgp32_sets()[set]) {}
+    RR_INLINE explicit Recurrence(const Set& row) {
       middle = row[0];
       recursion[0] = tempering[0] = 0;
       for (int bit = 0; bit < 4; ++bit) {
@@ -43,9 +45,13 @@ struct MTGP32 : Twister<351, 256> {
 
     template <class L, class U = typename L::U32>
     RR_INLINE U word(const uint32_t* x) const {
-      U v = load<U>(x + middle - 1);
-      v ^= v >> 16;
-      return load<U>(x + size) ^ L::pick(tempering, v ^ v >> 8);
+      return temper<L>(load<U>(x + size), load<U>(x + middle - 1));
+    }
+
+    template <class L, class U>
+    RR_INLINE U temper(U newest, U helper) const {
+      helper ^= helper >> 16;
+      return newest ^ L::pick(tempering, helper ^ helper >> 8);
     }
   };
 
@@ -70,7 +76,9 @@ struct MTGP32 : Twister<351, 256> {
   }
 
   static RR_INLINE State seed_rocrand(uint64_t seed, uint32_t set) {
-    const Array<uint32_t, 9>& row = tables::mtgp32_sets()[set];
+    return seed_rocrand(seed, set, tables::mtgp32_sets()[set]);
+  }
+  static RR_INLINE State seed_rocrand(uint64_t seed, uint32_t set, const Set& row) {
     const uint32_t hidden = row[3] ^ row[4] << 16, sum = hidden + (hidden >> 16);
     const uint32_t filler = ((sum + (sum >> 8)) & 255) * 0x01010101u;
     State state{{{static_cast<uint32_t>(seed ^ seed >> 32) + set + 1}}, set};

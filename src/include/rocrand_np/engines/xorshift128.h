@@ -40,11 +40,13 @@ struct Xorshift128 : Engine {
   using Jump = Array<uint32_t, 4>;
   static RR_INLINE Jump no_jump() { return {{1}}; }
   static RR_INLINE Jump one_step() { return {{2}}; }
+#if RR_HAS_HOST
   static Jump compose(const Jump& p, const Jump& q) {
     Jump product;
     Gf2Jumps<Xorshift128>::compose(p.at, q.at, product.at);
     return product;
   }
+#endif
 
   template <class L = Scalar, class U = typename L::U32>
   static RR_INLINE Array<U, 4> jump(const State& s, const Array<U, 4>& by) {

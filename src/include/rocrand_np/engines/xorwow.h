@@ -53,12 +53,14 @@ struct XORWOW : Engine {
   using Jump = Array<uint32_t, 6>;  // the polynomial, then what the Weyl term gains
   static RR_INLINE Jump no_jump() { return {{1}}; }
   static RR_INLINE Jump one_step() { return {{2, 0, 0, 0, 0, weyl_step}}; }
+#if RR_HAS_HOST
   static Jump compose(const Jump& p, const Jump& q) {
     Jump product;
     Gf2Jumps<Xorshift>::compose(p.at, q.at, product.at);
     product[5] = p[5] + q[5];
     return product;
   }
+#endif
 
   template <class L = Scalar, class U = typename L::U32>
   static RR_INLINE Array<U, 6> jump(const State& s, const Array<U, 6>& by) {

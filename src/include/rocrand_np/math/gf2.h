@@ -2,7 +2,9 @@
 #pragma once
 
 #include "../lanes.h"
+#if RR_HAS_HOST
 #include "gf2_ring.h"
+#endif
 
 namespace rocrand_np {
 
@@ -12,6 +14,7 @@ class Gf2Jumps {
   static constexpr int words = Recurrence::words;
 
  public:
+#if RR_HAS_HOST
   static void compose(const uint32_t* p, const uint32_t* q, uint32_t* product) {
     uint32_t state[words] = {1u << 31};
     static const Gf2Ring ring(gf2_modulus(words, [&] {
@@ -20,6 +23,7 @@ class Gf2Jumps {
     }));
     ring.multiply(p, q, product);
   }
+#endif
 
   template <class L, class U = typename L::U32>
   static RR_INLINE void jump(const uint32_t* from, const U* by, U* to) {

@@ -1,0 +1,6 @@
+from typing import Any
+
+from ._devices import Gpu
+
+def is_tensor(array: Any) -> bool: ...
+def plain_tensor(array: Any, gpu: Gpu) -> tuple[Any, ...] | None: ...

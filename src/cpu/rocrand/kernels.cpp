@@ -1,0 +1,124 @@
+// Compiled once for each instruction set, with RR_KERNELS naming the result. Loops over groups and
+// lanes are plain, for the compiler to vectorize.
+#include "kernels.h"
+
+#include "../simd.h"
+
+namespace {
+
+using namespace rocrand_np::roc;
+
+template <class G, bool Exponentiate>
+RR_INLINE void make_groups(const uint32_t* __restrict words, size_t count, const Parameters p,
+                           char* __restrict values) {
+  for (size_t g = 0; g < count; ++g) {
+    typename G::Output outputs[G::inputs];
+    RR_UNROLL
+    for (int i = 0; i < G::inputs; ++i) {
+      const uint32_t* from = words + (g * G::inputs + i) * (sizeof *outputs / 4);
+      if constexpr (sizeof *outputs == 4) outputs[i] = *from;
+      if constexpr (sizeof *outputs == 8)
+        outputs[i] = load<uint64_t>(from) << 32 | load<uint64_t>(from) >> 32;
+    }
+    using Part = Either<sizeof(typename G::Real) == 8 && G::words % 2 == 0, uint64_t, uint32_t>;
+    constexpr int parts = 4 * G::words / sizeof(Part);
+    const auto made = bit_cast<Array<Part, parts>>(G::template make<Exponentiate>(outputs, p));
+    RR_UNROLL
+    for (int i = 0; i < parts; ++i) store(values + (g * parts + i) * sizeof(Part), made[i]);
+  }
+}
+
+template <class G>
+void groups(const uint32_t* words, size_t count, const Parameters& p, char* values) {
+  if constexpr (G::may_exponentiate) {
+    if (p.exponentiate) return make_groups<G, true>(words, count, p, values);
+  }
+  make_groups<G, false>(words, count, p, values);
+}
+
+// A vector's lanes jump from its first. That one's state is kept as it is, as no jump may touch it.
+template <class E>
+void start_lanes([[maybe_unused]] const Place& place, [[maybe_unused]] uint32_t first,
+                 [[maybe_unused]] uint32_t end) {
+  if constexpr (E::family == Family::linear) {
+    const typename E::Jump* const table = tables::subsequence_jumps(E{});
+    Array<Simd::U32, E::Jump::size> jumps;
+    for (int lane = 0; lane < kLanes; ++lane) {
+      for (int k = 0; k < jumps.size; ++k)
+        jumps[k][lane] = (lane ? table[lane - 1] : E::no_jump())[k];
+    }
+    for (auto state = first_lane_state<E>(place, first); first < end; first += kLanes) {
+      const auto own = state;
+      state = ready_to_jump<E>(state);
+      save_lane(place.states, first, E::template jump<Simd>(state, jumps));
+      save_lane(place.states, first, own);
+      state = E::jump(state, table[kLanes - 1]);
+    }
+  }
+}
+
+template <class E, int Inputs>
+RR_INLINE void step_lanes_by(uint32_t* __restrict states, size_t count, uint32_t* __restrict out) {
+  for (size_t lane = 0; lane < count; ++lane) {
+    typename E::State state = load_lane<E>(states, lane);
+    RR_UNROLL
+    for (int i = 0; i < Inputs; ++i) out[lane * Inputs + i] = next_output<E>(state);
+    save_lane(states, lane, state);
+  }
+}
+
+template <class E>
+void step_lanes([[maybe_unused]] uint32_t* states, [[maybe_unused]] size_t count,
+                [[maybe_unused]] int inputs, [[maybe_unused]] uint32_t* out) {
+  if constexpr (E::family == Family::linear) {
+    if (inputs == 1) step_lanes_by<E, 1>(states, count, out);
+    if (inputs == 2) step_lanes_by<E, 2>(states, count, out);
+    if (inputs == 4 && !is_mrg<E>) step_lanes_by<E, 4>(states, count, out);
+  }
+}
+
+void tile(TwisterState<MTGP32>& state, int inputs, uint32_t* __restrict outputs) {
+  constexpr int size = Tiles::size;
+  uint32_t x[MTGP32::size + 4 * size], words[4 * size];
+  store(x, state.terms);
+  MTGP32::extend<Simd>(state.recurrence, x, inputs * size);
+  for (int i = 0; i < inputs * size; i += kLanes)
+    store(words + i, state.recurrence.word<Simd>(x + i));
+  state.terms = load<MTGP32::Terms>(x + inputs * size);
+  RR_UNROLL
+  for (int width = 1; width <= 4; width *= 2) {
+    for (int g = 0; width == inputs && g < size; ++g) {
+      for (int i = 0; i < width; ++i) outputs[g * width + i] = words[i * size + g];
+    }
+  }
+}
+
+void batch(MT19937::Terms& terms, bool twist, uint32_t* outputs) {
+  constexpr int size = MT19937::size;
+  const MT19937::Recurrence recurrence;
+  if (twist) {
+    uint32_t x[2 * size];
+    store(x, terms);
+    MT19937::extend<Simd>(recurrence, x, size);
+    terms = load<MT19937::Terms>(x + size);
+  }
+  for (int i = 0; i < size; i += kLanes) store(outputs + i, recurrence.word<Simd>(&terms[i]));
+}
+
+void add_rows(const uint32_t* (&from)[8], uint32_t* sum) {
+  TwisterJumps<MT19937>::add_rows(from, sum);
+}
+
+template <class E, class... K>
+constexpr EngineKernels kernels_for(List<K...>) {
+  return {{groups<GroupOf<E, K::kind>>...}, start_lanes<E>, step_lanes<E>};
+}
+
+template <class... E, class... K>
+constexpr CpuKernels make_kernels(List<E...>, List<K...>) {
+  return {{kernels_for<E>(Kinds{})...}, {groups<PointGroup<K::kind>>...}, tile, batch, add_rows};
+}
+
+}  // namespace
+
+const CpuKernels rocrand_np::roc::RR_KERNELS = make_kernels(HostEngines{}, PointKinds{});

@@ -1,0 +1,168 @@
+// rocRAND's orders for MTGP32 and MT19937.
+#pragma once
+
+#include "../twister_fill.h"
+#include "store.h"
+
+namespace rocrand_np::gpu {
+
+template <class E>
+struct OrderArguments {
+  roc::Call call;
+  roc::TwisterState<E>* states;
+  uint32_t cursor;
+};
+
+// A block for each engine.
+template <class G>
+__global__ void __launch_bounds__(kTwisterThreads) tiles_kernel(OrderArguments<MTGP32> args) {
+  using roc::Tiles;
+  static_assert(Tiles::size == kTwisterThreads);
+  constexpr uint32_t tile_words = Tiles::size * G::inputs, per_chunk = kChunk / tile_words;
+  __shared__ TwisterBlock<MTGP32> block;
+  const roc::Call& call = args.call;
+  const roc::Extent extent = roc::extent_of(call, G::words);
+  const Tiles tiles(extent);
+  const uint32_t engine = blockIdx.x, own = tiles.of(engine), total = own + extent.has_tail();
+  const bool has_tail = tiles.gives_tail(engine) && threadIdx.x == Tiles::tail_group;
+  block.start(args.states[engine]);
+
+  for (uint32_t done = 0; done < total; done += per_chunk) {
+    const uint32_t count = smaller(total - done, per_chunk);
+    block.extend(count * tile_words);
+    RR_NO_UNROLL
+    for (uint32_t k = 0; k < count; ++k) {
+      uint32_t outputs[G::inputs];
+      RR_UNROLL
+      for (int i = 0; i < G::inputs; ++i)
+        outputs[i] = block.word(k * tile_words + i * Tiles::size + threadIdx.x);
+      const uint64_t group = Tiles::first_group(engine, done + k) + threadIdx.x;
+      if (group < extent.whole || (has_tail && done + k == own)) {
+        put_words(call, smaller(group, extent.whole) * 4 * G::words,
+                  roc::make_group<G>(outputs, call.parameters));
+      }
+    }
+    if (done + count == total) return block.save(args.states[engine].terms, count * tile_words);
+    __syncthreads();
+    block.move_past_chunk();
+  }
+}
+
+struct DoublingArguments {
+  MT19937::Terms jump;
+  roc::TwisterState<MT19937>* states;
+};
+
+__global__ void __launch_bounds__(kTwisterThreads)
+    double_generators(RR_IN_PLACE const DoublingArguments args) {
+  __shared__ TwisterBlock<MT19937> block;
+  block.start(args.states[blockIdx.x]);
+  block.jump(in_place(args).jump);
+  block.save(args.states[gridDim.x + blockIdx.x].terms, 0);
+}
+
+// Replaces a generator's terms with the next 624, as a team. There is room for one more.
+__device__ inline void twist(uint32_t* x) {
+  constexpr int size = MT19937::size, middle = MT19937::Recurrence::middle;
+  const int member = threadIdx.x % kTeam;
+  RR_UNROLL
+  for (int first = 0; first < size; first += MT19937::width) {
+    constexpr int each = MT19937::width / kTeam;
+    uint32_t terms[each];
+    RR_UNROLL
+    for (int k = 0; k < each; ++k) {
+      const int i = first + k * kTeam + member;
+      if (i < size)
+        terms[k] =
+            MT19937::Recurrence{}.term<Scalar>(x + i, i + middle < size ? middle : middle - size);
+    }
+    team_barrier();
+    RR_UNROLL
+    for (int k = 0; k < each; ++k) {
+      if (first + k * kTeam + member < size) x[first + k * kTeam + member] = terms[k];
+    }
+    if (first + member == 0) x[size] = terms[0];
+    team_barrier();
+  }
+}
+
+// A team for each generator. They store together, so that rows are long.
+template <class G>
+__global__ void __launch_bounds__(kTwisterThreads) batches_kernel(OrderArguments<MT19937> args) {
+  using roc::Batches;
+  constexpr uint32_t teams = kTwisterThreads / kTeam, columns = 8 * teams;
+  constexpr uint32_t rows = Batches::rows(G::inputs), batch = rows * Batches::columns;
+  __shared__ uint32_t x[teams][MT19937::size + 8];  // the padding spreads columns over banks
+  __shared__ uint16_t places[Batches::slots][8];
+  const roc::Call& call = args.call;
+  const roc::Extent extent = roc::extent_of(call, G::words);
+  const uint32_t team = threadIdx.x / kTeam, column = threadIdx.x % columns;
+  MT19937::Terms& terms = args.states[blockIdx.x * teams + team].terms;
+  for (uint32_t i = threadIdx.x % kTeam; i < MT19937::size; i += kTeam) x[team][i] = terms[i];
+  for (uint32_t i = threadIdx.x; i < 8 * Batches::slots; i += kTwisterThreads)
+    places[i / 8][i % 8] = Batches::output(i % 8, i / 8);
+  team_barrier();
+
+  // Numbers before the call's first group wrap round, to above its last.
+  bool twisted = false;
+  for (int64_t start = -int64_t{args.cursor}; start < static_cast<int64_t>(extent.groups);
+       start += batch) {
+    if (start >= 0) twist(x[team]), twisted = true;
+    __syncthreads();
+    uint32_t row = threadIdx.x / columns;
+    uint64_t group = start + row * Batches::columns + blockIdx.x * columns + column;
+    RR_NO_UNROLL
+    for (; row < rows;
+         row += kTwisterThreads / columns, group += kTwisterThreads / columns * Batches::columns) {
+      if (group >= extent.groups) continue;
+      uint32_t outputs[G::inputs];
+      RR_UNROLL
+      for (int i = 0; i < G::inputs; ++i) {
+        const uint32_t place = places[row * G::inputs + i][column % 8];
+        outputs[i] = MT19937::Recurrence{}.word<Scalar>(&x[column / 8][place]);
+      }
+      const auto values = roc::make_group<G>(outputs, call.parameters);
+      if (group < extent.whole) {
+        put_words(call, group * sizeof values, values);
+      } else {
+        roc::put_bytes(call, group * sizeof values, values, sizeof values - call.item_bytes);
+      }
+    }
+    __syncthreads();
+  }
+  for (uint32_t i = threadIdx.x % kTeam; twisted && i < MT19937::size; i += kTeam)
+    terms[i] = x[team][i];
+}
+
+template <class E>
+void start_twisters(const roc::Place& place, hipStream_t stream) {
+  auto* const states = reinterpret_cast<roc::TwisterState<E>*>(place.states);
+  std::vector<roc::TwisterState<E>> seeded(same_type<E, MTGP32> ? roc::Tiles::engines : 1);
+  if constexpr (same_type<E, MTGP32>) roc::seed_engines(place.seed, seeded.data());
+  if constexpr (same_type<E, MT19937>) seeded[0].terms = E::seed_rocrand(place.seed).x;
+  check(hipMemcpyAsync(states, seeded.data(), seeded.size() * sizeof *states, hipMemcpyHostToDevice,
+                       stream));
+  if constexpr (same_type<E, MT19937>) {
+    for (int k = 0; 1u << k < roc::Batches::generators; ++k) {
+      launch(double_generators, 1 << k, kTwisterThreads, stream,
+             DoublingArguments{load<MT19937::Terms>(roc::Batches::doubling(k).data()), states});
+    }
+  }
+}
+
+template <class E, class G>
+void launch_twisters(const roc::Place& place, const roc::Call& call, hipStream_t stream) {
+  OrderArguments<E> args{call, reinterpret_cast<roc::TwisterState<E>*>(place.states), 0};
+  if constexpr (same_type<E, MTGP32>) {
+    const roc::Extent extent = roc::extent_of(call, G::words);
+    const uint64_t busy = extent.has_tail() ? ~uint64_t{0} : roc::Tiles(extent).count;
+    launch(tiles_kernel<G>, smaller<uint64_t>(busy, roc::Tiles::engines), kTwisterThreads, stream,
+           args);
+  } else {
+    args.cursor = roc::Batches::first_group(place, G::inputs);
+    launch(batches_kernel<G>, roc::Batches::generators * kTeam / kTwisterThreads, kTwisterThreads,
+           stream, args);
+  }
+}
+
+}  // namespace rocrand_np::gpu
