@@ -1,5 +1,6 @@
 """rocrand_np.rocrand, on the GPU if there is one and on the CPU."""
 
+import os
 import time
 from functools import partial
 
@@ -56,12 +57,13 @@ def on_gpu() -> None:
 
 
 def on_cpu() -> None:
-    count, rows = 2**17, []  # too few for threads
+    os.sched_setaffinity(0, list(os.sched_getaffinity(0))[:1])
+    count, rows = 2**20, []
     outs = {case: np.empty(count, dtype) for case, (_, dtype, *_) in CASES.items()}
     for name, generator in generators(True).items():
         calls = [filling(generator, case, outs[case]) for case in CASES]
         first = first_call(calls[0], lambda: None)
-        rows.append([name, *(f"{1e9 * t / count:.2f}" for t in seconds(calls, 8, 5)), first])
+        rows.append([name, *(f"{1e9 * t / count:.2f}" for t in seconds(calls, 2, 5)), first])
     table("is_host=True, one thread: ns a value", ["", *CASES, "first call, ms"], rows)
 
 

@@ -81,9 +81,7 @@ class DeviceArray:
     def __del__(self, is_finalizing: Any = sys.is_finalizing) -> None:
         gpu, ptr, _, size, dtype, _, _ = self._target
         if ptr and not is_finalizing():
-            if self._lent:
-                gpu._call("DeviceSynchronize")
-            gpu._memory.free(ptr, size * dtype.itemsize, self._queue.handle)
+            gpu._memory.free(ptr, size * dtype.itemsize, self._queue.handle, self._lent)
 
     @property
     def shape(self) -> tuple[int, ...]:

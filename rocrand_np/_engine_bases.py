@@ -5,9 +5,9 @@ from itertools import zip_longest
 from typing import Any, SupportsIndex, TypeVar
 
 from ._bit_generator import Engine
+from ._capture import refuse_capture
 from ._kernel_argument import FIRST_ENGINE_TAG, KernelArgument, kernel_argument
 from ._state import Integers, Seed, split_number, unsigned
-from ._streams import refuse_capture
 
 E = TypeVar("E", bound="JumpingEngine")
 R = TypeVar("R", bound="RocrandEngine")

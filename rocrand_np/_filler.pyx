@@ -7,10 +7,11 @@ import numpy as np
 
 from . import _foreign
 from ._broadcast import as_parameter
+from ._capture import refuse_capture
 from ._device_array import DeviceArray, Target, allocate, as_shape
 from ._distribution import DISTRIBUTIONS
 from ._gpu_work import GpuWork
-from ._streams import DEFAULT_QUEUE, as_queue, refuse_capture
+from ._streams import DEFAULT_QUEUE, as_queue
 from ._tables import AliasTable
 
 cimport numpy as cnp

@@ -7,11 +7,12 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from ._broadcast import on_host
+from ._capture import refuse_capture
 from ._device_array import Target, allocate, as_shape, c_strides
 from ._filler import Filler, host_array
 from ._foreign import Strided, on_gpu, required_target
 from ._gpu_work import GpuWork
-from ._streams import as_queue, refuse_capture
+from ._streams import as_queue
 from ._tables import Table
 
 

@@ -4,6 +4,8 @@ from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from ._capture import is_capturing
+
 if TYPE_CHECKING:
     from ._devices import Gpu
 
@@ -12,10 +14,20 @@ if TYPE_CHECKING:
 SMALL_BITS, SPARES = 20, 4
 
 
+def _drain(pointers: list[int]) -> list[int]:
+    """Empty a list that other threads may be using."""
+    taken = []
+    with suppress(IndexError):
+        while True:
+            taken.append(pointers.pop())
+    return taken
+
+
 class Memory:
     def __init__(self, gpu: "Gpu") -> None:
         self._gpu = gpu
         self._spares: list[list[int]] = [[] for _ in range(SMALL_BITS + 1)]
+        self._postponed: list[int] = []
 
     @cached_property
     def _pool(self) -> Any:
@@ -33,18 +45,30 @@ class Memory:
         except MemoryError:
             raise MemoryError(f"cannot allocate {nbytes:,} bytes on {self._gpu}") from None
 
-    def free(self, ptr: int, nbytes: int, stream: int) -> None:
-        """Takes the size and the stream that `allocate` was given."""
+    def free(self, ptr: int, nbytes: int, stream: int, lent: bool = False) -> None:
+        """Takes the size and the stream that `allocate` was given, and whether other streams may
+        still use the memory.
+        """
         bits = (nbytes - 1).bit_length()
-        if not stream and bits <= SMALL_BITS and len(self._spares[bits]) < SPARES:
+        if not (stream or lent) and bits <= SMALL_BITS and len(self._spares[bits]) < SPARES:
             self._spares[bits].append(ptr)
+        elif is_capturing():  # which a wait or a free would break
+            self._postponed.append(ptr)
+        elif lent or self._postponed:
+            self._postponed.append(ptr)
+            self._free_postponed()
         else:
             self._gpu._call("FreeAsync", ptr, stream)
 
+    def _free_postponed(self) -> None:
+        pointers = _drain(self._postponed)
+        self._gpu._call("DeviceSynchronize")
+        for ptr in pointers:
+            self._gpu._call("FreeAsync", ptr, 0)
+
     def release(self) -> None:
         for spares in self._spares:
-            with suppress(IndexError):
-                while True:
-                    self._gpu._call("FreeAsync", spares.pop(), 0)
+            self._postponed += _drain(spares)
+        self._free_postponed()
         self._gpu._call("DeviceSynchronize")
         self._gpu._call("MemPoolTrimTo", self._pool, 0)

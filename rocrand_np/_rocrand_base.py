@@ -10,6 +10,7 @@ from typing import Any, NoReturn, SupportsIndex
 import numpy as np
 
 from ._broadcast import on_host
+from ._capture import refuse_capture
 from ._devices import find_gpu
 from ._filler import host_array
 from ._foreign import target_of
@@ -17,7 +18,7 @@ from ._gpu_work import GpuWork
 from ._rocrand_array import DeviceNDArray
 from ._rocrand_calls import LARGEST_RATE, Kind, Request, poisson_table
 from ._state import unsigned
-from ._streams import as_queue, refuse_capture
+from ._streams import as_queue
 from ._tables import Table
 
 TYPE_ERROR, OUT_OF_RANGE, LENGTH_NOT_MULTIPLE = 103, 104, 105

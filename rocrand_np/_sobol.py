@@ -8,6 +8,7 @@ from typing import Any, Literal, SupportsIndex
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
+from ._capture import refuse_capture
 from ._device_array import allocate, as_shape
 from ._devices import find_gpu
 from ._foreign import as_host, is_contiguous, layout_of, shape_of
@@ -15,7 +16,7 @@ from ._generator import Generator, default_rng
 from ._kernel_argument import SOBOL_TAG, KernelArgument, kernel_argument
 from ._points import RECORD_BYTES, PointFiller, expand
 from ._state import FORMAT_VERSION, Seed, thread_limit, unsigned
-from ._streams import as_queue, refuse_capture
+from ._streams import as_queue
 from ._tables import ANY_STREAM, CdfTable, Discrete, Table, as_discrete, poisson_weights
 
 MAX_DIMENSIONS = 21201

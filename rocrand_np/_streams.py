@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 from weakref import WeakValueDictionary
 
 from ._devices import Gpu, find_gpu
-from ._runtime import GpuError
 
 LEGACY_STREAM, PER_THREAD_STREAM = 1, 2  # special handles; 0 is the legacy default stream too
 
@@ -86,24 +85,6 @@ def as_queue(stream: Any, gpu: Gpu) -> Queue:
     if handle < 0 or PER_THREAD_STREAM < handle < 4096:
         raise ValueError(f"{handle} is not a stream's handle")
     return Queue(plain_handle(handle), owner)
-
-
-def refuse_capture() -> None:
-    """Raise if PyTorch or CuPy is recording a graph.
-
-    The GPU library refuses a stream that is itself being captured. Work on another would run once,
-    and the graph would read its numbers at every replay.
-    """
-    torch, cupy = sys.modules.get("torch"), sys.modules.get("cupy")
-    capturing = torch and torch.cuda.is_initialized() and torch.cuda.is_current_stream_capturing()
-    if cupy and not capturing:
-        try:
-            current = cupy.cuda.get_current_stream()
-        except RuntimeError:  # it has no GPU
-            return
-        capturing = current.ptr and current.is_capturing()
-    if capturing:
-        raise GpuError("a graph is being captured, and would repeat the numbers at each replay")
 
 
 _deputies: WeakValueDictionary[tuple[Gpu, int], Stream] = WeakValueDictionary()

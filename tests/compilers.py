@@ -69,3 +69,12 @@ def nvrtc(source, *flags):
     code = bytes(api.nvrtcGetPTXSize(program)[1])
     api.nvrtcGetPTX(program, code)
     return code.decode()
+
+
+def numba_cuda():
+    pytest.importorskip("numba_cuda")
+    try:
+        import numba.cuda.cudaimpl
+    except AttributeError as error:
+        pytest.skip(f"numba-cuda needs an older NumPy: {error}", allow_module_level=True)
+    return numba.cuda

@@ -5,7 +5,7 @@ import re
 import sys
 
 import pytest
-from compilers import COMMON, hipcc, need, with_hiprtc
+from compilers import COMMON, hipcc, need, numba_cuda, with_hiprtc
 from helpers import ROOT, run
 
 import rocrand_np as rr
@@ -49,5 +49,5 @@ def test_hiprtc():
     ("library", "expected"), [("cupy", FIRST_FIVE), ("numba", "after 100 steps: 10.0")]
 )
 def test_python_kernels(library, expected):
-    pytest.importorskip(library)
+    numba_cuda() if library == "numba" else pytest.importorskip(library)
     assert expected in run(sys.executable, EXAMPLES / f"kernel_{library}.py")

@@ -5,20 +5,19 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from compilers import nvrtc
+from compilers import numba_cuda, nvrtc
 from helpers import FLOATS
 from test_kernels import values
 
 import rocrand_np as rr
 from rocrand_np._bit_generator import LAYOUTS
 
-cuda = pytest.importorskip("numba.cuda")
-pytest.importorskip("numba_cuda")
+cuda = numba_cuda()
 from numba.cuda.typing.typeof import typeof  # noqa: E402
 
 from rocrand_np.numba import _source, spawned  # noqa: E402
 
-pytestmark = pytest.mark.filterwarnings("ignore:Grid size")
+pytestmark = pytest.mark.filterwarnings("ignore:.*Grid size")
 ALIAS, CDF = rr.Discrete([1, 0, 5, 2.5], offset=-2), rr.Discrete(np.arange(100), method="cdf")
 
 

@@ -1,10 +1,15 @@
-"""CuPy's and PyTorch's arrays and streams. A slow kernel makes a missing wait show."""
+"""Other libraries' GPU arrays and streams. A slow kernel makes a missing wait show."""
+
+import gc
+import sys
+import weakref
 
 import numpy as np
 import pytest
-from helpers import assert_same_bits
+from helpers import assert_same_bits, refused, run
 
 import rocrand_np as rr
+from rocrand_np import rocrand
 
 pytestmark = pytest.mark.hardware
 COUNT = 100_000
@@ -110,25 +115,160 @@ def test_dlpack_copy(cupy, generator, expected):
     assert_same_bits(copied.get(), expected)
 
 
-def test_a_captured_fill_is_refused(cupy, generator):
+CAPTURED = {
+    "its own array": lambda rng, out, ours: rng.random(out=out),
+    "our array": lambda rng, out, ours: rng.random(out=ours),
+    "a new array": lambda rng, out, ours: rng.random(10),
+    "another stream": lambda rng, out, ours: rng.random(out=ours, stream=0),
+    "several steps": lambda rng, out, ours: rng.permutation(10),
+    "a kernel's state": lambda rng, out, ours: rng.bit_generator.kernel_state(1, 1),
+    "rocRAND's API": lambda rng, out, ours: rocrand.PRNG().uniform(ours),
+}
+
+
+@pytest.mark.parametrize("case", CAPTURED)
+def test_a_fill_in_a_cupy_graph_is_refused(cupy, generator, case):
     with side_stream(cupy) as stream:
-        out = cupy.empty(COUNT)
+        out, ours = cupy.empty(COUNT), rr.DeviceArray(COUNT)
         stream.begin_capture()
-        with pytest.raises(rr.GpuError, match="same numbers at each replay"):
-            generator.random(out=out)
+        with refused(generator, rr.GpuError, "at each replay"):
+            CAPTURED[case](generator, out, ours)
         stream.end_capture()
-    assert generator.bit_generator.state == rr.Philox4x32_10(1).state
 
 
-def test_torch_out_follows_the_current_stream(torch, generator, expected):
+@pytest.mark.parametrize("case", CAPTURED)
+def test_a_fill_in_a_torch_graph_is_refused(torch, generator, case):
+    out, ours, graph = torch.zeros(COUNT).cuda(), rr.DeviceArray(COUNT), torch.cuda.CUDAGraph()
+    gc.collect()  # an earlier graph must not die during this capture
+    with torch.cuda.graph(graph):
+        out += 1
+        with refused(generator, rr.GpuError, "at each replay"):
+            CAPTURED[case](generator, out, ours)
+    graph.replay()
+    assert out.min() == 1
+
+
+def test_deleting_arrays_leaves_a_capture_whole(torch, generator):
+    arrays, graph = [generator.random(n) for n in (9, 2**20, 2**20)], torch.cuda.CUDAGraph()
+    out = torch.as_tensor(arrays[2], device="cuda") * 0
+    gc.collect()
+    with torch.cuda.graph(graph):
+        arrays.clear()
+        out += 1
+    graph.replay()
+    assert out.min() == 1
+    generator.random(2**20)
+    assert not generator.device._memory._postponed
+
+
+def test_a_fill_on_a_captured_handle_is_refused(cupy, generator):
+    stream = side_stream(cupy)
+    out = rr.DeviceArray(COUNT, stream=stream)
+    stream.begin_capture()
+    with refused(generator, rr.GpuError, "at each replay"):
+        generator.random(out=out, stream=stream.ptr)
+    stream.end_capture()
+
+
+@pytest.mark.parametrize("slow", ["owner", "fill"])
+@pytest.mark.parametrize("form", [None, "object", "handle"])
+@pytest.mark.parametrize("fortran", [False, True])
+def test_torch_out_is_ordered_with_its_owner(torch, generator, expected, slow, form, fortran):
     out = torch.zeros(COUNT, dtype=torch.float64, device="cuda").fill_(-1)
+    seen, owner, other = out.clone(), torch.cuda.Stream(), torch.cuda.Stream()
     torch.cuda._sleep(1)
     torch.cuda.synchronize()
-    with torch.cuda.stream(torch.cuda.Stream()):
+    with torch.cuda.stream(owner if slow == "owner" else other if form else None):
         torch.cuda._sleep(100_000_000)
+    with torch.cuda.stream(owner):
         out.fill_(-1)
-        generator.random(out=out)
-        assert_same_bits(out.cpu().numpy(), expected)
+        view = out.view(100, -1).T if fortran else out
+        stream = {None: None, "object": other, "handle": other.cuda_stream}[form]
+        assert generator.random(out=view, stream=stream) is view
+        assert_same_bits(seen.copy_(out).cpu().numpy(), expected)
+
+
+def test_what_a_tensor_cannot_take(torch, generator):
+    out = torch.zeros(8, device="cuda")
+    for bad, error, reason in [
+        (out[::2], ValueError, "contiguous"),
+        (out[:1].expand(4), ValueError, "contiguous"),
+        (out.cpu(), ValueError, "host memory"),
+        (out.clone().requires_grad_(), ValueError, "detach"),
+        (out.bfloat16(), TypeError, "dtype"),
+        (out.long(), TypeError, "dtype"),
+    ]:
+        with refused(generator, error, reason):
+            generator.random(out=bad)
+    generator.random(out=out[3:5])
+    assert (out != 0).tolist() == [i in (3, 4) for i in range(8)]
+
+
+@pytest.mark.parametrize("slow", ["owner", "fill"])
+@pytest.mark.parametrize("own_stream", [False, True])
+def test_numba_out_is_ordered_with_its_owner(cupy, generator, expected, stall, slow, own_stream):
+    cuda = pytest.importorskip("numba.cuda")
+    owner, other = side_stream(cupy), side_stream(cupy)
+    out = cuda.device_array(COUNT, stream=cuda.external_stream(owner.ptr))
+    stall(owner if slow == "owner" else other)
+    cupy.cuda.runtime.memsetAsync(out.__cuda_array_interface__["data"][0], 0, out.nbytes, owner.ptr)
+    generator.random(out=out, stream=cuda.external_stream(other.ptr) if own_stream else None)
+    found = out.copy_to_host()
+    owner.synchronize()
+    assert_same_bits(found, expected)
+
+
+def test_rocrands_api_is_ordered_with_the_owner_and_itself(cupy, stall):
+    generator, expected = rocrand.PRNG(seed=1), np.empty((3, COUNT))
+    rocrand.PRNG(seed=1, is_host=True).uniform(expected)
+    generator.uniform(cupy.empty(1))
+    generator.seed, rows = 1, []
+    for i in range(3):
+        with side_stream(cupy) as stream:
+            rows.append((cupy.empty(COUNT), stream))
+            for _ in range(2 - i):
+                stall(stream)
+            rows[-1][0].fill(-1)
+            generator.uniform(rows[-1][0])
+    assert_same_bits(np.array([row.get(stream) for row, stream in rows]), expected)
+
+
+def test_jax_borrows_an_array(cupy, generator, stall, monkeypatch):
+    monkeypatch.setenv("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
+    jnp = pytest.importorskip("jax.numpy")
+    (jnp.zeros(COUNT) + 0).block_until_ready()
+    stream = side_stream(cupy)
+    array = rr.DeviceArray(COUNT, np.float32, stream=stream)
+    stall(stream)
+    generator.random(out=array)
+    borrowed, ptr, alive = jnp.from_dlpack(array), array.ptr, weakref.ref(array)
+    del array
+    found = np.asarray(borrowed + 0)
+    assert borrowed.unsafe_buffer_pointer() == ptr
+    assert alive()
+    assert_same_bits(found, rr.default_rng(1).random(COUNT, np.float32))
+    with refused(generator, ValueError, "writable"):
+        generator.random(out=borrowed)
+
+
+def test_a_borrowed_array_dies_with_its_borrower(cupy, torch, generator):
+    for borrow in (cupy.from_dlpack, cupy.asarray, torch.from_dlpack):
+        array = generator.random(10)
+        borrowed, alive = borrow(array), weakref.ref(array)
+        del array
+        assert alive()
+        del borrowed
+        gc.collect()
+        assert not alive()
+
+
+def test_import_starts_no_driver():
+    code = """import ctypes, rocrand_np, rocrand_np.rocrand
+rocrand_np.default_rng(1).random(9)
+print(ctypes.CDLL("libcuda.so.1").cuDeviceGetCount(ctypes.byref(ctypes.c_int())))"""
+    if rr.devices()[0].vendor != "NVIDIA":
+        pytest.skip("asks NVIDIA's driver")
+    assert run(sys.executable, "-c", code).strip() == "3"  # not initialised
 
 
 def test_torch_borrows_an_array(torch, generator, expected):

@@ -70,13 +70,17 @@ def cot_terms(terms: int) -> list[mp.mpf]:
 
 
 def sine_terms(terms: int) -> list[mp.mpf]:
-    """Coefficients of sin(r) / r, in r^2."""
-    return fit(lambda square: mp.hyp0f1(1.5, -square / 4), mp.mpf(0), mp.pi**2 / 4, terms)
+    """Coefficients of sqrt(2) sin(r) / r, in r^2."""
+    return fit(
+        lambda square: mp.sqrt(2) * mp.hyp0f1(1.5, -square / 4), mp.mpf(0), mp.pi**2 / 4, terms
+    )
 
 
 def cosine_terms(terms: int) -> list[mp.mpf]:
-    """Coefficients of cos(r), in r^2."""
-    return fit(lambda square: mp.hyp0f1(0.5, -square / 4), mp.mpf(0), mp.pi**2 / 4, terms)
+    """Coefficients of sqrt(2) cos(r), in r^2."""
+    return fit(
+        lambda square: mp.sqrt(2) * mp.hyp0f1(0.5, -square / 4), mp.mpf(0), mp.pi**2 / 4, terms
+    )
 
 
 def atan_terms(terms: int) -> list[mp.mpf]:
@@ -153,7 +157,7 @@ def main(folder: Path) -> None:
             "// s cot(pi s) / (1/4 - s^2) for |s| <= 1/2, in s^2.\n"
             + polynomial("cot_terms", "float", cot_terms(7)),
             polynomial("cot_terms", "double", cot_terms(15)),
-            "// sin(r) / r and cos(r) for |r| <= pi / 2, in r^2.\n"
+            "// sqrt(2) times sin(r) / r and cos(r), for |r| <= pi / 2, in r^2.\n"
             + polynomial("sine_terms", "float", sine_terms(5)),
             polynomial("sine_terms", "double", sine_terms(9)),
             polynomial("cosine_terms", "float", cosine_terms(5)),

@@ -1,6 +1,8 @@
 // How rocRAND's host API turns a group of outputs into values.
 #pragma once
 
+#include <type_traits>
+
 #include "call.h"
 
 namespace rocrand_np::roc {
@@ -44,7 +46,8 @@ struct Group {
   static constexpr int words = K <= kUniformHalf                   ? sizeof(Output) / 4
                                : K == kNormalHalf || K == kPoisson ? 1
                                                                    : sizeof(Real) / 4 << is_pair;
-  using Values = Array<uint32_t, words>;
+  using Part = Either<sizeof(Real) == 8 && words >= 2, uint64_t, uint32_t>;
+  using Values = Array<Part, 4 * words / sizeof(Part)>;
 
   template <bool Exponentiate>
   static RR_INLINE Values make(const Output* x, const Parameters& p) {
@@ -70,8 +73,8 @@ struct Group {
       return {{shape_half<Exponentiate>(pair[0], p) | shape_half<Exponentiate>(pair[1], p) << 16}};
     } else if constexpr (is_pair) {
       const Array<Real, 2> pair = Style::pair(Real{}, x);
-      return bit_cast<Values>(
-          Array<Real, 2>{{shape<Exponentiate>(pair[0], p), shape<Exponentiate>(pair[1], p)}});
+      return {{bit_cast<Part>(shape<Exponentiate>(pair[0], p)),
+               bit_cast<Part>(shape<Exponentiate>(pair[1], p))}};
     } else if constexpr (K == kNormalDouble) {
       return bit_cast<Values>(shape<Exponentiate>(rough_quantile(Style::real(*x)), p));
     } else {
@@ -94,32 +97,44 @@ struct PointGroup {
   using Real = Either<is_long, double, float>;
   static constexpr bool may_exponentiate = is_normal(K);
   static constexpr int inputs = 1, words = sizeof(Output) / 4;
-  using Values = Output;
+  using Values = Array<Output, 1>;
 
   template <bool Exponentiate>
-  static RR_INLINE Output make(const Output* x, const Parameters& p) {
+  static RR_INLINE Values make(const Output* x, const Parameters& p) {
     using Style = Either<is_long, Style64, Style32>;
     if constexpr (K == kWords || K == kLongWords) {
-      return *x;
+      return {{*x}};
     } else if constexpr (K == kUniformHalf) {
-      return half_uniform(*x >> 16);
+      return {{half_uniform(*x >> 16)}};
     } else if constexpr (K == kNormalHalf) {
-      return shape_half<Exponentiate>(rough_quantile(Style::uniform(*x)), p);
+      return {{shape_half<Exponentiate>(rough_quantile(Style::uniform(*x)), p)}};
     } else if constexpr (K == kPoisson) {
-      return count<Lookup::cdf>(Style::fraction(*x), Style::real(*x), p);
+      return {{count<Lookup::cdf>(Style::fraction(*x), Style::real(*x), p)}};
     } else {
       const Real u = is_long ? Style::real(*x) : Style::uniform(*x);
-      return bit_cast<Output>(may_exponentiate ? shape<Exponentiate>(rough_quantile(u), p) : u);
+      return bit_cast<Values>(may_exponentiate ? shape<Exponentiate>(rough_quantile(u), p) : u);
     }
   }
 };
 
+// Calls f(std::true_type) for log-normals and f(std::false_type) otherwise, so that a loop inside
+// has nothing to decide.
+#if defined(__CUDACC__) && !defined(__HIP__)
+#pragma nv_exec_check_disable
+#endif
+template <class G, class F>
+RR_INLINE auto with_shape(const Parameters& p, F f) {
+  if constexpr (G::may_exponentiate) {
+    if (p.exponentiate) return f(std::true_type{});
+  }
+  return f(std::false_type{});
+}
+
 template <class G>
 RR_INLINE typename G::Values make_group(const typename G::Output* x, const Parameters& p) {
-  if constexpr (G::may_exponentiate) {
-    if (p.exponentiate) return G::template make<true>(x, p);
-  }
-  return G::template make<false>(x, p);
+  return with_shape<G>(p, [&](auto exponentiate) RR_LAMBDA {
+    return G::template make<decltype(exponentiate)::value>(x, p);
+  });
 }
 
 }  // namespace rocrand_np::roc

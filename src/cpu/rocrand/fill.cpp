@@ -99,26 +99,21 @@ void fill_from_batches(const Job& job, TwisterState<MT19937>* states, int64_t cu
   constexpr int64_t kGenerators = 32, kColumns = 8 * kGenerators, kRow = Batches::columns;
   const int64_t rows = Batches::rows(job.inputs), groups = job.extent.groups;
   in_chunks(job.threads, Batches::generators, kGenerators, [&](int64_t first, uint64_t) {
-    MT19937::Terms words[kGenerators];
     alignas(64) uint32_t outputs[4 * kColumns];
     for (int64_t start = -cursor; start < groups; start += rows * kRow) {
-      bool made = false;
-      const auto make = [&] {
-        for (int g = 0; !made && g < kGenerators; ++g)
-          job.kernels.batch(states[first + g].terms, start >= 0, words[g].at);
-        made = true;
-      };
-      if (start >= 0) make();
+      for (int g = 0; start >= 0 && g < kGenerators; ++g)
+        job.kernels.twist(states[first + g].terms);
       for (int64_t row = 0, group = start + 8 * first; row < rows && group < groups;
            ++row, group += kRow) {
         const int64_t skipped = std::max<int64_t>(-group, 0);
         if (skipped >= kColumns) continue;
-        make();
         for (uint32_t i = 0; i < 8 * job.inputs; ++i) {
           const uint32_t output =
               Batches::output(i / job.inputs, row * job.inputs + i % job.inputs);
-          for (int g = 0; g < kGenerators; ++g) outputs[8 * g * job.inputs + i] = words[g][output];
+          for (int g = 0; g < kGenerators; ++g)
+            outputs[8 * g * job.inputs + i] = states[first + g].terms[output];
         }
+        job.kernels.temper(outputs, kColumns * job.inputs);
         job.put(outputs + skipped * job.inputs, group + skipped,
                 std::min(kColumns, groups - group) - skipped, job.inputs, true);
       }

@@ -20,20 +20,18 @@ RR_INLINE void make_groups(const uint32_t* __restrict words, size_t count, const
       if constexpr (sizeof *outputs == 8)
         outputs[i] = load<uint64_t>(from) << 32 | load<uint64_t>(from) >> 32;
     }
-    using Part = Either<sizeof(typename G::Real) == 8 && G::words % 2 == 0, uint64_t, uint32_t>;
-    constexpr int parts = 4 * G::words / sizeof(Part);
-    const auto made = bit_cast<Array<Part, parts>>(G::template make<Exponentiate>(outputs, p));
+    const auto made = G::template make<Exponentiate>(outputs, p);
     RR_UNROLL
-    for (int i = 0; i < parts; ++i) store(values + (g * parts + i) * sizeof(Part), made[i]);
+    for (int i = 0; i < made.size; ++i)
+      store(values + (g * made.size + i) * sizeof made[i], made[i]);
   }
 }
 
 template <class G>
 void groups(const uint32_t* words, size_t count, const Parameters& p, char* values) {
-  if constexpr (G::may_exponentiate) {
-    if (p.exponentiate) return make_groups<G, true>(words, count, p, values);
-  }
-  make_groups<G, false>(words, count, p, values);
+  with_shape<G>(p, [&](auto exponentiate) RR_LAMBDA {
+    make_groups<G, decltype(exponentiate)::value>(words, count, p, values);
+  });
 }
 
 // A vector's lanes jump from its first. That one's state is kept as it is, as no jump may touch it.
@@ -93,16 +91,16 @@ void tile(TwisterState<MTGP32>& state, int inputs, uint32_t* __restrict outputs)
   }
 }
 
-void batch(MT19937::Terms& terms, bool twist, uint32_t* outputs) {
-  constexpr int size = MT19937::size;
-  const MT19937::Recurrence recurrence;
-  if (twist) {
-    uint32_t x[2 * size];
-    store(x, terms);
-    MT19937::extend<Simd>(recurrence, x, size);
-    terms = load<MT19937::Terms>(x + size);
-  }
-  for (int i = 0; i < size; i += kLanes) store(outputs + i, recurrence.word<Simd>(&terms[i]));
+void twist(MT19937::Terms& terms) {
+  uint32_t x[2 * MT19937::size];
+  store(x, terms);
+  MT19937::extend<Simd>(MT19937::Recurrence{}, x, MT19937::size);
+  terms = load<MT19937::Terms>(x + MT19937::size);
+}
+
+void temper(uint32_t* terms, size_t count) {
+  for (size_t i = 0; i < count; i += kLanes)
+    store(terms + i, MT19937::Recurrence{}.word<Simd>(terms + i));
 }
 
 void add_rows(const uint32_t* (&from)[8], uint32_t* sum) {
@@ -116,7 +114,12 @@ constexpr EngineKernels kernels_for(List<K...>) {
 
 template <class... E, class... K>
 constexpr CpuKernels make_kernels(List<E...>, List<K...>) {
-  return {{kernels_for<E>(Kinds{})...}, {groups<PointGroup<K::kind>>...}, tile, batch, add_rows};
+  return {{kernels_for<E>(Kinds{})...},
+          {groups<PointGroup<K::kind>>...},
+          tile,
+          twist,
+          temper,
+          add_rows};
 }
 
 }  // namespace

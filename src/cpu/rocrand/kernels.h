@@ -20,8 +20,8 @@ struct CpuKernels {
   EngineKernels engines[HostEngines::size];
   GroupKernel* points[PointKinds::size];
   void (*tile)(TwisterState<MTGP32>&, int inputs, uint32_t* outputs);
-  // Writes the outputs of a generator's batch, which is its next if `twist` is set.
-  void (*batch)(MT19937::Terms&, bool twist, uint32_t* outputs);
+  void (*twist)(MT19937::Terms&);
+  void (*temper)(uint32_t* terms, size_t count);  // in whole vectors
   TwisterJumps<MT19937>::AddRows* add_rows;
 };
 

@@ -6,12 +6,10 @@
 namespace rocrand_np::gpu {
 
 constexpr int kLaneThreads = 128;
-#ifndef OWN
-#define OWN 2
-#endif
 
+// Table look-ups need more threads to hide their latency.
 template <class G>
-constexpr int kOwnLanes = G::words < OWN ? OWN / G::words : 1;
+constexpr int kOwnLanes = G::kind == roc::kPoisson ? 1 : 4 / G::words;
 
 template <class E>
 __global__ void __launch_bounds__(kLaneThreads) start_lanes(roc::Place place) {
@@ -25,13 +23,12 @@ struct LaneArguments {
   uint32_t cursor;
 };
 
-template <class E, class G, bool Exponentiate>
-__device__ typename G::Values next_group(typename E::State& state, const roc::Parameters& p) {
-  uint32_t outputs[G::inputs];
+template <class E, class G>
+__device__ Array<uint32_t, G::inputs> next_outputs(typename E::State& state) {
+  Array<uint32_t, G::inputs> outputs;
   RR_UNROLL
-  for (uint32_t& output : outputs) output = roc::next_output<E>(state);
-  if constexpr (Exponentiate) return roc::make_group<G>(outputs, p);
-  return G::template make<false>(outputs, p);
+  for (uint32_t& output : outputs.at) output = roc::next_output<E>(state);
+  return outputs;
 }
 
 template <class E, class G>
@@ -46,23 +43,26 @@ __global__ void __launch_bounds__(kLaneThreads) lanes_kernel(LaneArguments args)
   for (int k = 0; k < own; ++k) states[k] = roc::load_lane<E>(args.states, lane(k));
 
   // Whole rounds with nothing to decide, and then the rest.
-  const bool plain =
-      reinterpret_cast<uintptr_t>(call.out) % (own * size) == 0 && !call.parameters.exponentiate;
-  const uint32_t rounds = plain ? call.bytes / round : 0;
+  const bool aligned = reinterpret_cast<uintptr_t>(call.out) % (own * size) == 0;
   char* to = call.out + first * size;
-  RR_NO_UNROLL
-  for (uint32_t left = rounds; left; --left, to += round) {
-    Array<typename G::Values, own> groups;
-    RR_UNROLL
-    for (int k = 0; k < own; ++k) groups[k] = next_group<E, G, false>(states[k], call.parameters);
-    store_words(to, bit_cast<Array<uint32_t, own * G::words>>(groups));
-  }
+  roc::with_shape<G>(call.parameters, [&](auto exponentiate) {
+    RR_NO_UNROLL
+    for (uint32_t left = aligned ? call.bytes / round : 0; left; --left, to += round) {
+      Array<typename G::Values, own> groups;
+      RR_UNROLL
+      for (int k = 0; k < own; ++k)
+        groups[k] = G::template make<decltype(exponentiate)::value>(
+            next_outputs<E, G>(states[k]).at, call.parameters);
+      store_words(to, bit_cast<Array<uint32_t, own * G::words>>(groups));
+    }
+  });
   RR_NO_UNROLL
   for (uint64_t at = to - call.out; at < call.bytes; at += round) {
     RR_UNROLL
     for (int k = 0; k < own; ++k) {
       if (at + k * size < call.bytes)
-        put_words(call, at + k * size, next_group<E, G, true>(states[k], call.parameters));
+        put_words(call, at + k * size,
+                  roc::make_group<G>(next_outputs<E, G>(states[k]).at, call.parameters));
     }
   }
   RR_UNROLL

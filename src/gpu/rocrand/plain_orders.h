@@ -49,11 +49,14 @@ class Writer<FromWords<G>> {
       if constexpr (sizeof *outputs == 4) outputs[i] = words[i];
       if constexpr (sizeof *outputs == 8) outputs[i] = Scalar::join(words[2 * i], words[2 * i + 1]);
     }
-    Array<typename G::Values, groups> made;
-    RR_UNROLL
-    for (int i = 0; i < groups; ++i)
-      made[i] = roc::make_group<G>(outputs + i * G::inputs, call_.parameters);
-    return bit_cast<Values>(made);
+    return roc::with_shape<G>(call_.parameters, [&](auto exponentiate) {
+      Array<typename G::Values, groups> made;
+      RR_UNROLL
+      for (int i = 0; i < groups; ++i)
+        made[i] = G::template make<decltype(exponentiate)::value>(outputs + i * G::inputs,
+                                                                  call_.parameters);
+      return bit_cast<Values>(made);
+    });
   }
 
   __device__ void write_whole(uint32_t at, const Values& values) const {
@@ -81,7 +84,7 @@ struct FromPoints : Distribution<FromPoints<G>, typename G::Output, 0> {
   using Parameters = roc::Parameters;
   template <class L>
   static __device__ typename G::Output value(const L&, typename G::Output x, const Parameters& p) {
-    return roc::make_group<G>(&x, p);
+    return roc::make_group<G>(&x, p)[0];
   }
 };
 

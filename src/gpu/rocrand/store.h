@@ -21,8 +21,9 @@ __device__ void store_words(char* to, const Array<uint32_t, N>& words) {
 }
 
 // From byte `at`, as much as the call wants.
-template <int N>
-__device__ void put_words(const roc::Call& call, uint64_t at, const Array<uint32_t, N>& words) {
+template <class Values, int N = sizeof(Values) / 4>
+__device__ void put_words(const roc::Call& call, uint64_t at, const Values& values) {
+  const auto words = bit_cast<Array<uint32_t, N>>(values);
   const uintptr_t address = reinterpret_cast<uintptr_t>(call.out);
   if (at + 4 * N <= call.bytes && address % (N < 4 ? 4 * N : 16) == 0)
     return store_words(call.out + at, words);

@@ -121,7 +121,8 @@ __global__ void __launch_bounds__(kTwisterThreads) batches_kernel(OrderArguments
         const uint32_t place = places[row * G::inputs + i][column % 8];
         outputs[i] = MT19937::Recurrence{}.word<Scalar>(&x[column / 8][place]);
       }
-      const auto values = roc::make_group<G>(outputs, call.parameters);
+      const auto values =
+          bit_cast<Array<uint32_t, G::words>>(roc::make_group<G>(outputs, call.parameters));
       if (group < extent.whole) {
         put_words(call, group * sizeof values, values);
       } else {

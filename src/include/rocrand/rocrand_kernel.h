@@ -88,20 +88,19 @@ RR_FOR_STATES auto rocrand2(S* state) {
   return Pair{rocrand(state), rocrand(state)};
 }
 RR_FOR_STATES auto rocrand4(S* state) {
-  using Longs = rocrand_np::roc::Quads::Longs;
-  using Quad = rocrand_np::Either<sizeof(typename Style::Output) == 8, Longs, uint4>;
-  return Quad{rocrand(state), rocrand(state), rocrand(state), rocrand(state)};
+  const auto a = rocrand2(state), b = rocrand2(state);
+  return rocrand_np::roc::join(a, b);
 }
 
 // The forms of each real type. Braces keep the draws in order.
-#define RR_REAL_FORMS(suffix, T, Pair, Quad)                                                \
+#define RR_REAL_FORMS(suffix, T, Pair)                                                      \
   RR_FOR_STATES T rocrand_uniform##suffix(S* s) { return rocrand_np::roc::uniform<T>(*s); } \
   RR_FOR_STATES Pair rocrand_uniform##suffix##2(S * s) {                                    \
     return Pair{rocrand_uniform##suffix(s), rocrand_uniform##suffix(s)};                    \
   }                                                                                         \
   RR_FOR_STATES auto rocrand_uniform##suffix##4(S * s) {                                    \
     const Pair a = rocrand_uniform##suffix##2(s), b = rocrand_uniform##suffix##2(s);        \
-    return Quad{a.x, a.y, b.x, b.y};                                                        \
+    return rocrand_np::roc::join(a, b);                                                     \
   }                                                                                         \
   RR_FOR_STATES T rocrand_normal##suffix(S* s) { return rocrand_np::roc::normal<T>(*s); }   \
   RR_FOR_STATES Pair rocrand_normal##suffix##2(S * s) {                                     \
@@ -110,7 +109,7 @@ RR_FOR_STATES auto rocrand4(S* state) {
   }                                                                                         \
   RR_FOR_STATES auto rocrand_normal##suffix##4(S * s) {                                     \
     const Pair a = rocrand_normal##suffix##2(s), b = rocrand_normal##suffix##2(s);          \
-    return Quad{a.x, a.y, b.x, b.y};                                                        \
+    return rocrand_np::roc::join(a, b);                                                     \
   }                                                                                         \
   RR_FOR_STATES T rocrand_log_normal##suffix(S* s, T mean, T stddev) {                      \
     return rocrand_np::roc::log_normal(rocrand_normal##suffix(s), mean, stddev);            \
@@ -123,10 +122,10 @@ RR_FOR_STATES auto rocrand4(S* state) {
   RR_FOR_STATES auto rocrand_log_normal##suffix##4(S * s, T mean, T stddev) {               \
     const Pair a = rocrand_log_normal##suffix##2(s, mean, stddev);                          \
     const Pair b = rocrand_log_normal##suffix##2(s, mean, stddev);                          \
-    return Quad{a.x, a.y, b.x, b.y};                                                        \
+    return rocrand_np::roc::join(a, b);                                                     \
   }
-RR_REAL_FORMS(, float, float2, float4)
-RR_REAL_FORMS(_double, double, double2, rocrand_np::roc::Quads::Doubles)
+RR_REAL_FORMS(, float, float2)
+RR_REAL_FORMS(_double, double, double2)
 #undef RR_REAL_FORMS
 
 RR_FOR_STATES unsigned rocrand_poisson(S* state, double lambda) {

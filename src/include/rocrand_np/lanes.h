@@ -96,7 +96,7 @@ struct Scalar : PlainOperations {
   static RR_INLINE U32 pick(const uint32_t* table, U32 index) { return table[index % 16]; }
 
   static RR_INLINE Array<F32, 6> look_up(const Row<float, 8>* table, U32 index) {
-    const Row<float, 8> row = table[index];
+    const Row<float, 8> row = table[static_cast<I32>(index)];  // signed, so an offset can be folded
     return {{row.at[0], row.at[1], row.at[2], row.at[3], row.at[4], row.at[5]}};
   }
   static RR_INLINE Array<F64, 2> look_up(const Row<double, 2>* table, U64 index) {

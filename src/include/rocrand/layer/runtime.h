@@ -35,16 +35,17 @@ namespace rocrand_np::roc {
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wdeprecated-declarations"
 #endif
-struct Quads {
-  using Doubles = double4;
-  using Longs = ulonglong4;
-};
+RR_INLINE auto join(double2 a, double2 b) { return double4{a.x, a.y, b.x, b.y}; }
+RR_INLINE auto join(ulonglong2 a, ulonglong2 b) { return ulonglong4{a.x, a.y, b.x, b.y}; }
 #if !defined(__CUDACC_RTC__)
 #pragma GCC diagnostic pop
 #endif
 #if defined(__CUDACC__) && !defined(__HIP__)
 #pragma nv_diag_default 1444
 #endif
+
+RR_INLINE float4 join(float2 a, float2 b) { return float4{a.x, a.y, b.x, b.y}; }
+RR_INLINE uint4 join(uint2 a, uint2 b) { return uint4{a.x, a.y, b.x, b.y}; }
 
 // Each returns whether it succeeded.
 #if defined(RR_RUNTIME)

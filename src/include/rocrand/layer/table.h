@@ -23,7 +23,8 @@ RR_INLINE unsigned look_up(const Table& table, double u) {
   if constexpr (By == Lookup::alias) {
     const double scaled = times(u, table.size);
     const unsigned i = scaled < high ? static_cast<unsigned>(scaled) : high;
-    return table.offset + (scaled - i < table.probability[i] ? i : table.alias[i]);
+    const unsigned own = 0 - unsigned{scaled - i < table.probability[i]};  // a branch would stall
+    return table.offset + ((i & own) | (table.alias[i] & ~own));
   } else {
     while (low < high) {
       const unsigned middle = low + (high - low) / 2;

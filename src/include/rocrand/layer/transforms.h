@@ -8,10 +8,24 @@
 
 namespace rocrand_np::roc {
 
+// The square root of a number that is at least 2^-100.
+template <class T>
+RR_INLINE T root_of_normal(T x) {
+#if defined(__CUDA_ARCH__)  // the steps of sqrtf, without its branch for other numbers
+  if constexpr (sizeof x == 4) {
+    float inverse;
+    asm("rsqrt.approx.ftz.f32 %0, %1;" : "=f"(inverse) : "f"(x));
+    const float near = x * inverse;
+    return mad(mad(-near, near, x), inverse * 0.5f, near);
+  }
+#endif
+  return root(x);
+}
+
 // The sine value comes first.
 template <class T>
 RR_INLINE Array<T, 2> box_muller(T uniform, T angle) {
-  const T radius = root(ln(uniform) * -2);
+  const T radius = root_of_normal(mad(ln(uniform), -2, 0x1p-100));
   const Array<T, 2> unit = sine_cosine(angle);
   return {{radius * unit[0], radius * unit[1]}};
 }

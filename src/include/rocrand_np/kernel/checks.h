@@ -8,7 +8,8 @@
 #elif defined(__CUDA_ARCH__)
 // The call behind assert, which NDEBUG does not remove.
 extern "C" __device__ void __assertfail(const char*, const char*, unsigned, const char*, size_t);
-#define RR_STOP(message) __assertfail(message, __FILE__, __LINE__, "rocrand_np", 1)
+#define RR_STOP(message) \
+  (__assertfail(message, __FILE__, __LINE__, "rocrand_np", 1), __trap(), __builtin_unreachable())
 #else
 #include <stdio.h>
 #include <stdlib.h>

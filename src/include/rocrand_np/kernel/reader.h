@@ -47,7 +47,7 @@ class Reader<E, Family::counter> {
 
   RR_INLINE Block encrypt() {
     const Block block = E::block(Scalar{}, state_, state_.counter);
-    state_.counter = E::add(state_.counter, 1);
+    if (++state_.counter[0] == 0) state_.counter = E::add(state_.counter, uint64_t{1} << 32);
     return block;
   }
 

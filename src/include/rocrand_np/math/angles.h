@@ -11,18 +11,15 @@ RR_INLINE V cot_pi(V s) {
   return mad(-s, s, 0.25) * split_polynomial(s * s, tables::cot_terms(NumberOf<V>{})) / s;
 }
 
-// The sine and the cosine, for an angle of a few turns at most.
+// The sine and the cosine, for an angle from 0 to 2 pi. Doubling half the angle's distance from pi
+// needs no choice of quadrant. Errors are a few units in the last place of 1.
 template <class V>
 RR_INLINE Array<V, 2> sine_cosine(V angle) {
   using T = NumberOf<V>;
-  using U = BitsOf<V>;
-  constexpr T rounder = sizeof(T) == 4 ? 0x1.8p23 : 0x1.8p52, high = kPi;
-  constexpr T low = kPi - high + 0x1.1a62633145c07p-53;
-  const V rounded = mad(angle, 1 / kPi, rounder), halves = rounded - rounder;  // of a turn
-  const V r = mad(halves, -low, mad(halves, -high, angle)), square = r * r;
-  const V sign = bit_cast<V>(bit_cast<U>(rounded) << (8 * sizeof(T) - 1));
-  return {{flip_by(r, sign) * polynomial<LanesOf<V>>(square, tables::sine_terms(T{})),
-           flip_by(polynomial<LanesOf<V>>(square, tables::cosine_terms(T{})), sign)}};
+  const V half = mad(angle, 0.5, -kPi / 2), square = half * half;
+  const V sine = half * polynomial<LanesOf<V>>(square, tables::sine_terms(T{}));
+  const V cosine = polynomial<LanesOf<V>>(square, tables::cosine_terms(T{}));
+  return {{-sine * cosine, mad(sine, sine, -1)}};
 }
 
 template <class V>

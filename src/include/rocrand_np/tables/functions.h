@@ -86,42 +86,42 @@ RR_DOUBLE_TERMS(cot_terms, 15,
   -0x1.7cd968f35e98ap+2,
   0x1.b3419c879d386p+2)
 
-// sin(r) / r and cos(r) for |r| <= pi / 2, in r^2.
+// sqrt(2) times sin(r) / r and cos(r), for |r| <= pi / 2, in r^2.
 RR_FLOAT_TERMS(sine_terms, 5,
-  0x1.000000p+0f,
-  -0x1.55554cp-3f,
-  0x1.110ed8p-7f,
-  -0x1.9f6f82p-13f,
-  0x1.5da7e2p-19f)
+  0x1.6a09e6p+0f,
+  -0x1.e2b7d0p-3f,
+  0x1.82298cp-7f,
+  -0x1.25c1e0p-12f,
+  0x1.ee7ceap-19f)
 
 RR_DOUBLE_TERMS(sine_terms, 9,
-  0x1.0000000000000p+0,
-  -0x1.5555555555555p-3,
-  0x1.11111111110c7p-7,
-  -0x1.a01a01a014dc4p-13,
-  0x1.71de3a52a66c1p-19,
-  -0x1.ae6454d7c6726p-26,
-  0x1.6123cdeb6a658p-33,
-  -0x1.ae43bf117419cp-41,
-  0x1.883877bce4694p-49)
+  0x1.6a09e667f3bcdp+0,
+  -0x1.e2b7dddfefa66p-3,
+  0x1.822cb17ff2e50p-7,
+  -0x1.263a6edb601c2p-12,
+  0x1.0589461662999p-18,
+  -0x1.3055426e81493p-25,
+  0x1.f36a4946b25d0p-33,
+  -0x1.303e37e7fd2e5p-40,
+  0x1.15578227a82ddp-48)
 
 RR_FLOAT_TERMS(cosine_terms, 5,
-  0x1.000000p+0f,
-  -0x1.ffffcep-2f,
-  0x1.554f42p-5f,
-  -0x1.6b2dc8p-10f,
-  0x1.847096p-16f)
+  0x1.6a09e6p+0f,
+  -0x1.6a09c2p-1f,
+  0x1.e2af46p-5f,
+  -0x1.00ce64p-9f,
+  0x1.12ab1ep-15f)
 
 RR_DOUBLE_TERMS(cosine_terms, 9,
-  0x1.0000000000000p+0,
-  -0x1.ffffffffffffdp-2,
-  0x1.55555555553f7p-5,
-  -0x1.6c16c16c0a914p-10,
-  0x1.a01a019988304p-16,
-  -0x1.27e4f981dcc9dp-22,
-  0x1.1eece07e06198p-29,
-  -0x1.9350ca4dafcb8p-37,
-  0x1.9f23df3c02ea8p-45)
+  0x1.6a09e667f3bcdp+0,
+  -0x1.6a09e667f3bcap-1,
+  0x1.e2b7dddfef877p-5,
+  -0x1.017320ffeea96p-9,
+  0x1.263a6ed6be861p-15,
+  -0x1.a2753a2e46c9cp-22,
+  0x1.95c60e036d3c4p-29,
+  -0x1.1d2feb73a949ap-36,
+  0x1.258c63c8413ddp-44)
 
 // atan(t) / t for |t| <= 1, in t^2.
 RR_DOUBLE_TERMS(atan_terms, 21,
