@@ -1,6 +1,8 @@
 """CPU speed beside NumPy's default generator."""
 
 import itertools
+import signal
+import time
 from functools import partial
 
 import numpy as np
@@ -69,12 +71,31 @@ def sizes() -> None:
 
 def threads() -> None:
     out, most = np.zeros(2**28, np.float32), _bit_generator.default_threads()
-    counts = sorted({1, min(4, most), most})
+    counts = sorted({min(n, most) for n in (1, 2, 4, 8, 16)} | {most})
     rows = []
     for case in ("uniform f32", "normal f32"):
         calls = [filling(rr.default_rng(1, threads=count), case, out) for count in counts]
         rows.append([case, *(f"{out.nbytes / t / 1e9:.1f}" for t in seconds(calls, rounds=3))])
     table("Philox, 1 GiB, by number of threads: GB/s", ["", *map(str, counts)], rows)
+
+
+def interruptions() -> None:
+    rng, rows, heard = rr.default_rng(1), [], []
+    signal.signal(signal.SIGALRM, lambda *_: heard.append(time.perf_counter()))
+    for label, call in {
+        "standard_normal": partial(rng.standard_normal, 2**28),
+        "hypergeometric, arrays": partial(rng.hypergeometric, [300], 500, 100, 2**26),
+        "permutation": partial(rng.permutation, 2**26),
+        "choice, no replacement": partial(rng.choice, 2**27, 2**25, False),
+        "Sobol.normal": partial(rr.Sobol(8).normal, 2**24),
+    }.items():
+        heard[:] = [time.perf_counter()]
+        signal.setitimer(signal.ITIMER_REAL, 0.002, 0.002)
+        result = call()
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        rows.append([label, f"{1e3 * np.diff([*heard, time.perf_counter()]).max():.0f}"])
+        del result
+    table("The longest that a signal such as Ctrl-C waits in a long call", ["", "ms"], rows)
 
 
 if __name__ == "__main__":
@@ -85,3 +106,4 @@ if __name__ == "__main__":
     jumps()
     sizes()
     threads()
+    interruptions()

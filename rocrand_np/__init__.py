@@ -8,6 +8,9 @@ __path__ = pkgutil.extend_path(__path__, __name__)
 from importlib.resources import files
 from pathlib import Path
 
+from numpy import arange as arange  # Dask looks for it here, as it does for `random`
+
+from . import random as random
 from ._device_array import DeviceArray
 from ._devices import devices
 from ._engines import (

@@ -14,8 +14,8 @@ cdef class Engine(BitGenerator):
 # The CPU library, for the other modules.
 cdef const DistributionInfo* distribution_info(int index) noexcept
 cdef const Kernels* kernels() noexcept
-cdef int check_parameters(const Fill* request) noexcept
+cdef int check_parameters(const Fill* request) except -1
 cdef Rules describe_rule(const Fill* request, int number) noexcept
 cdef int fill_points(const Points* points, const Fill* request, uint64_t first, uint64_t count,
                      uint64_t threads) except -1 nogil
-cdef int operate(int id, const void* operation) except -1 nogil
+cdef int operate(int id, const void* operation, uint64_t threads) except -1 nogil

@@ -2,11 +2,11 @@
 """NumPy's BitGenerator protocol, once for every engine. Only this module links the CPU code."""
 
 import os
-from threading import RLock
 
 import numpy as np
 
 from . import _state
+from ._locks import new_lock
 
 from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport uint32_t, uint64_t
@@ -67,8 +67,15 @@ cdef const Kernels* kernels() noexcept:
     return &chosen_kernels()
 
 
-cdef int check_parameters(const Fill* request) noexcept:
-    return _core.check_parameters(request[0])
+cdef int poll() except -1 with gil:
+    return PyErr_CheckSignals()
+
+
+cdef int check_parameters(const Fill* request) except -1:
+    if request.arrays == NULL or request.count < 4096:
+        return _core.check_parameters(request[0], poll)
+    with nogil:
+        return _core.check_parameters(request[0], poll)
 
 
 cdef Rules describe_rule(const Fill* request, int number) noexcept:
@@ -81,8 +88,8 @@ cdef int fill_points(const Points* points, const Fill* request, uint64_t first, 
     return 0
 
 
-cdef int operate(int id, const void* operation) except -1 nogil:
-    _core.operate(id, operation)
+cdef int operate(int id, const void* operation, uint64_t threads) except -1 nogil:
+    _core.operate(id, operation, poll, threads)
     return 0
 
 
@@ -102,7 +109,7 @@ cdef class Engine(BitGenerator):
         cdef const EngineInfo* info = self.stream.engine()
         cdef uint32_t[kMaxStateWords] state
         BitGenerator.__init__(self, seed)
-        self.lock = RLock()  # NumPy's own is not re-entrant before 2.4
+        self.lock = new_lock()  # NumPy's own is not re-entrant before 2.4
         self.acquire, self.release = self.lock.acquire, self.lock.release
         self._bitgen.state = self.stream
         self._bitgen.next_uint32 = WordStream.next_uint32
@@ -122,11 +129,12 @@ cdef class Engine(BitGenerator):
         return [state[i] for i in range(self.stream.engine().state_words)]
 
     def _set_words(self, words, what="state"):
+        """With None for `what`, even an unusable state is taken."""
         cdef uint32_t[kMaxStateWords] state
         for i in range(self.stream.engine().state_words):
             state[i] = words[i]
         cdef const char* fault = self.stream.engine().fault(state)
-        if fault:
+        if fault and what is not None:
             raise ValueError(f"{what} is unusable for {self._layout.name}: {fault.decode()}")
         with self.lock:
             self.stream.set_state(state)

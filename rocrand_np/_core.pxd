@@ -4,7 +4,7 @@ from libcpp cimport bool
 from libcpp.vector cimport vector
 
 cdef extern from "common/operations.h" namespace "rocrand_np" nogil:
-    enum: kMaxAxes
+    enum: kMaxAxes, kMaxWindowAxes
     enum: kOrder, kSample, kNormalize, kCorrelate, kGather
     enum:
         kNoRule "rocrand_np::Rules::none"
@@ -34,6 +34,12 @@ cdef extern from "common/operations.h" namespace "rocrand_np" nogil:
         int axes
         Axis* axis
 
+    struct Window:
+        uint64_t run
+        int axes
+        uint64_t* length
+        uint64_t* stride
+
     struct Fill:
         int distribution, item_bytes
         void* out
@@ -42,6 +48,7 @@ cdef extern from "common/operations.h" namespace "rocrand_np" nogil:
         uint64_t* scalars
         const Operands* arrays
         uint32_t* scratch
+        const Window* window
 
     struct Order:
         uint64_t* data
@@ -80,7 +87,8 @@ cdef extern from "common/operations.h" namespace "rocrand_np" nogil:
         int64_t step
 
 cdef extern from "cpu/operations.h" namespace "rocrand_np::cpu" nogil:
-    void operate(int, const void*) except +
+    ctypedef int (*Poll)() except -1
+    void operate(int, const void*, Poll, uint64_t threads) except +
 
 cdef extern from "cpu/points.h" namespace "rocrand_np" nogil:
     struct Points:
@@ -136,7 +144,7 @@ cdef extern from "cpu/fill.h" namespace "rocrand_np::cpu" nogil:
         int64_t (*tabulate)(const uint64_t*, double, vector[double]&) except +
 
     const DistributionInfo* distribution_info(int)
-    int check_parameters(const Fill&)
+    int check_parameters(const Fill&, Poll) except +
     Rules describe_rule(const Fill&, int)
     void fill(WordStream&, const Fill&, uint64_t first, uint64_t count, uint64_t threads) except +
 

@@ -80,7 +80,7 @@ class DeviceArray:
 
     def __del__(self, is_finalizing: Any = sys.is_finalizing) -> None:
         gpu, ptr, _, size, dtype, _, _ = self._target
-        if ptr and not is_finalizing():
+        if ptr and not (gpu._forked or is_finalizing()):
             gpu._memory.free(ptr, size * dtype.itemsize, self._queue.handle, self._lent)
 
     @property

@@ -1,8 +1,8 @@
 """Finding the GPUs, which happens when one is first asked for."""
 
 import ctypes
+import os
 import re
-import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cache
@@ -10,12 +10,18 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any, TypeVar
 
+from ._capture import refuse_capture
+from ._locks import new_lock
 from ._memory import Memory
 from ._runtime import CudaRuntime, GpuError, HipRuntime, Runtime, error_for
 
 T = TypeVar("T")
 
 RUNTIMES: list[type[Runtime]] = [HipRuntime, CudaRuntime]
+FORKED = (
+    "this process was forked after its parent used a GPU, which the runtime does not survive; "
+    'start it with the "spawn" or "forkserver" method'
+)
 
 
 class Gpu(str):
@@ -31,6 +37,7 @@ class Gpu(str):
 
     name: str
     vendor: str
+    _forked = False
 
     def __new__(cls, number: int, *_: Any) -> "Gpu":
         return super().__new__(cls, f"gpu:{number}")
@@ -52,8 +59,16 @@ class Gpu(str):
         """The address of one of the library's functions."""
         return ctypes.cast(self._library[f"rr_gpu_{name}"], ctypes.c_void_p).value
 
+    def _check_ready(self) -> None:
+        """Raise if no fill can start now."""
+        if self._forked:
+            raise GpuError(FORKED)
+        refuse_capture()
+
     def _run(self, function: Callable[..., T], *arguments: Any) -> T:
         """Call with this device current, and put the caller's back."""
+        if self._forked:
+            raise GpuError(FORKED)
         call = self._runtime.call
         previous = call("GetDevice")
         if previous == self._ordinal:
@@ -143,7 +158,7 @@ def _survey() -> Survey:
     return found
 
 
-_survey_lock = threading.Lock()
+_survey_lock = new_lock()
 
 
 def survey() -> Survey:
@@ -151,9 +166,22 @@ def survey() -> Survey:
         return _survey()
 
 
-@cache
+def _disown_gpus() -> None:
+    if _survey.cache_info().currsize:
+        for gpu in _survey().gpus:
+            gpu._forked = True
+
+
+os.register_at_fork(after_in_child=_disown_gpus)
+
+
 def problem_with(gpu: Gpu) -> str | None:
     """Why our kernels cannot run there. Asking opens a context, so it waits until needed."""
+    return FORKED if gpu._forked else _probe(gpu)
+
+
+@cache
+def _probe(gpu: Gpu) -> str | None:
     code = gpu._library.rr_gpu_probe(gpu._ordinal)
     if not code:
         return None
@@ -168,14 +196,18 @@ def devices() -> list[Gpu]:
     return [gpu for gpu in survey().gpus if not problem_with(gpu)]
 
 
-def find_gpu(device: str) -> Gpu:
-    """The GPU called "gpu" (the first) or "gpu:N"."""
+def device_number(device: str) -> int:
     if not isinstance(device, str):
         raise TypeError(f"device must be a string, not {type(device).__name__}")
     match = re.fullmatch(r"gpu(?::([0-9]+))?", device)
     if not match:
         raise ValueError(f'{device!r} does not name a GPU: use "gpu" or "gpu:N"')
-    number, found = int(match[1] or 0), survey()
+    return int(match[1] or 0)
+
+
+def find_gpu(device: str) -> Gpu:
+    """The GPU called "gpu" (the first) or "gpu:N"."""
+    number, found = device_number(device), survey()
     if number >= len(found.gpus):
         reasons = [f"found only {', '.join(found.gpus)}"] if found.gpus else found.problems
         raise GpuError(f"there is no {device}:\n  " + "\n  ".join(reasons))

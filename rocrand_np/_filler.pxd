@@ -3,7 +3,7 @@ cimport numpy as cnp
 
 from ._bit_generator cimport Engine
 from ._broadcast cimport Arrays
-from ._core cimport Fill, GpuCheck, GpuFill, GpuScratchWords
+from ._core cimport Fill, GpuCheck, GpuFill, GpuScratchWords, Window
 
 
 cdef class Filler:
@@ -14,6 +14,7 @@ cdef class Filler:
     cdef GpuCheck check
     cdef GpuScratchWords scratch_words
     cdef int ordinal
+    cdef Window window  # of no axes, unless _use_window has set it
 
     cdef int use_device(self, gpu, threads) except -1
     cdef object draw_one(self, Fill* request, cnp.dtype kind, table)

@@ -1,5 +1,6 @@
 from typing import Any
 
+import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from ._bit_generator import Engine
@@ -8,6 +9,9 @@ from ._devices import Gpu
 from ._tables import Table
 
 def host_array(out: Any) -> NDArray[Any]: ...
+def plan(
+    name: str, parameters: tuple[Any, ...] | None, dtype: DTypeLike | None
+) -> tuple[str, int, np.dtype[Any]]: ...
 
 class Filler:
     _engine: Engine
@@ -25,4 +29,5 @@ class Filler:
         table: Table | None = None,
         /,
     ) -> Any: ...
+    def _use_window(self, run: int, axes: list[list[int]]) -> None: ...
     def _bytes(self, length: int) -> bytes: ...

@@ -7,7 +7,6 @@ import numpy as np
 
 from . import _foreign
 from ._broadcast import as_parameter
-from ._capture import refuse_capture
 from ._device_array import DeviceArray, Target, allocate, as_shape
 from ._distribution import DISTRIBUTIONS
 from ._gpu_work import GpuWork
@@ -22,7 +21,7 @@ from libc.stdint cimport int64_t, uint32_t, uint64_t, uintptr_t
 from libc.string cimport memcpy, memset
 
 from . cimport _core
-from ._bit_generator cimport Engine, check_parameters
+from ._bit_generator cimport Engine, check_parameters, distribution_info
 from ._broadcast cimport Arrays
 from ._core cimport Fill, GpuCheck, GpuFill, GpuScratchWords
 from ._distribution cimport Distribution, obey
@@ -109,6 +108,27 @@ def table_for(Distribution distribution, bytes scalars):
     return found and AliasTable(*found)
 
 
+def plan(str name, tuple parameters, dtype):
+    """Check a fill on the host, and return its entry's name, the words of an element and the dtype.
+
+    With None for `parameters`, check the dtype alone.
+    """
+    cdef Distribution distribution = BY_NAME[name]
+    cdef Fill request
+    cdef Arrays arrays
+    memset(&request, 0, sizeof(request))
+    kind = distribution.default if dtype is None else as_dtype(dtype)
+    distribution.describe(&request, kind)
+    if parameters is not None:
+        given = read_parameters(&request, parameters, distribution.info.integers, None)
+        if given is not None:
+            arrays = Arrays(given, None)
+            request.arrays, request.count = arrays.over(arrays.own_shape, False, None), arrays.count
+        obey(&request, check_parameters(&request))
+    cdef const _core.DistributionInfo* info = distribution_info(request.distribution)
+    return info.name.decode(), info.words, kind
+
+
 cdef class Filler:
     """The base of Generator."""
 
@@ -125,6 +145,13 @@ cdef class Filler:
             self.ordinal = gpu._ordinal
         return 0
 
+    def _use_window(self, uint64_t run, axes):
+        """Take the words of common/window.h from now on. Each axis is a length and a stride."""
+        assert run and len(axes) <= _core.kMaxWindowAxes
+        self.window.run, self.window.axes = run, len(axes)
+        for i, (length, stride) in enumerate(axes):
+            self.window.length[i], self.window.stride[i] = length, stride
+
     def _fill(self, str name, tuple parameters, size, dtype, out, stream, table=None, /):
         """The address of `table` replaces the first parameter. For rows, the second is their
         length, and `size` has it too.
@@ -138,10 +165,14 @@ cdef class Filler:
         memset(&request, 0, sizeof(request))
         if not self.ready:
             raise TypeError("Generator.__init__ has not been called")
+        if self.window.axes:
+            request.window = &self.window
         gpu = self._gpu
         if gpu is None and stream is not None:
             raise ValueError("stream= needs a GPU, but the generator is on the CPU")
         queue = None if stream is None else as_queue(stream, gpu)
+        if gpu is not None and (size is not None or out is not None):
+            gpu._check_ready()
 
         known = out  # or a description of it, with the same shape and dtype
         home = None  # the stream on which the output's owner uses it
@@ -178,13 +209,13 @@ cdef class Filler:
             if size is None and out is None:
                 return self.draw_one(&request, kind, table)
         else:
+            if out is None and size is None and gpu is not None:
+                gpu._check_ready()
             if out is not None or size is not None:
                 size = as_shape(size) if out is None else known.shape
             arrays = Arrays(given, size[:-1] if has_rows else size)
             size = size if has_rows else arrays.shape
 
-        if gpu is not None:
-            refuse_capture()
         if out is None and gpu is None:
             out = np.empty(size, kind)
             place = host_place(out)

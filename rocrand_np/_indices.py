@@ -32,7 +32,13 @@ def random_orders(job: Job, count: int, length: int) -> Draw:
         if count:
             job.fill("words", (), part(into, (2 * count,), np.uint32))
             _operations.order(
-                job.work, into.ptr, count, length, entries.ptr, entries.ptr + 8 * count
+                job.work,
+                into.ptr,
+                count,
+                length,
+                entries.ptr,
+                entries.ptr + 8 * count,
+                job.generator._threads,
             )
 
     return draw

@@ -3,7 +3,7 @@
 from typing import Any
 
 import numpy as np
-from numpy.typing import DTypeLike
+from numpy.typing import DTypeLike, NDArray
 
 from ._broadcast import on_host
 from ._device_array import c_strides, fits_gpu
@@ -40,6 +40,14 @@ def _without_stride(array: Strided, axis: int) -> Strided:
     return array._replace(strides=(*array.strides[:axis], 0, *array.strides[axis + 1 :]))
 
 
+def take_on_host(items: NDArray[Any], indices: NDArray[Any], axis: int, into: NDArray[Any]) -> None:
+    """In parts, so that Ctrl-C works."""
+    step = 2**20 * len(indices) // (into.size or 1) + 1 if axis == 0 else len(indices) or 1
+    for first in range(0, len(indices), step):
+        part = into[first : first + step] if axis == 0 else into
+        items.take(indices[first : first + step], axis, part, "clip")  # which does not buffer
+
+
 def take(
     job: Job, result: Strided, items: Strided, axis: int, count: int, most: int, draw: Draw
 ) -> None:
@@ -60,7 +68,7 @@ def take(
         draw(some)
         if job.work is None:
             into = result.owner[(slice(None),) * axis + (slice(first, first + most),)]
-            items.owner.take(some.owner, axis, into, "clip")  # the mode that does not buffer
+            take_on_host(items.owner, some.owner, axis, into)
         else:
             ptr, column = result.ptr + first * result.strides[axis], some.shape + (1,) * len(after)
             rows = result._replace(ptr=ptr, shape=before + some.shape + after)

@@ -62,7 +62,13 @@ class Multivariate(Filler):
             if rows.size and top:
                 count = rows.size // len(alpha)
                 _operations.normalize(
-                    job.work, rows.ptr, rows.dtype.itemsize, count, len(alpha), log_factor
+                    job.work,
+                    rows.ptr,
+                    rows.dtype.itemsize,
+                    count,
+                    len(alpha),
+                    log_factor,
+                    self._threads,
                 )
         return job.array
 
@@ -118,14 +124,24 @@ class Multivariate(Filler):
             if not rows.size:
                 return job.array
             total, itemsize = rows.size // columns, rows.dtype.itemsize
-            most = min(total, max(64, (2**16 if job.work is None else 2**22) // columns))
+            in_cache = job.work is None and self._threads == 1
+            most = min(total, max(64, (2**16 if in_cache else 2**22) // columns))
             normals = job.scratch(most * columns, np.float64)
-            constants = [job.constant(x) for x in (padded, mean[factor.order], factor.order)]
+            upper, centre, pivots = map(job.constant, (padded, mean[factor.order], factor.order))
             for first in range(0, total, most):
                 count, at = min(most, total - first), rows.ptr + first * columns * itemsize
                 job.fill("normal", (0.0, 1.0), part(normals, (count * columns,)))
                 _operations.correlate(
-                    job.work, at, itemsize, count, columns, normals.ptr, *constants
+                    job.work,
+                    at,
+                    itemsize,
+                    count,
+                    columns,
+                    normals.ptr,
+                    upper,
+                    centre,
+                    pivots,
+                    self._threads,
                 )
         return job.array
 

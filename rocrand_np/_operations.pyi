@@ -10,12 +10,20 @@ _Work: TypeAlias = GpuWork | None
 ORDER_PLACE_BITS: int
 FACTOR_PADDING: int
 
-def order(work: _Work, data: int, count: int, length: int, entries: int, ends: int) -> None: ...
+def order(
+    work: _Work, data: int, count: int, length: int, entries: int, ends: int, threads: int | None
+) -> None: ...
 def sample(
     work: _Work, out: int, count: int, population: int, words: int, scratch: int, lists: int
 ) -> None: ...
 def normalize(
-    work: _Work, data: int, item_bytes: int, rows: int, columns: int, log_factor: float
+    work: _Work,
+    data: int,
+    item_bytes: int,
+    rows: int,
+    columns: int,
+    log_factor: float,
+    threads: int | None,
 ) -> None: ...
 def correlate(
     work: _Work,
@@ -27,6 +35,7 @@ def correlate(
     factor: int,
     mean: int,
     pivots: int,
+    threads: int | None,
 ) -> None: ...
 def gather(
     work: GpuWork, to: Strided, source: Strided, indices: Strided | None = None, step: int = 0

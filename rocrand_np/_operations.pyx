@@ -2,6 +2,8 @@
 addresses.
 """
 
+from ._bit_generator import default_threads
+
 from libc.stdint cimport int64_t, uint32_t, uint64_t, uintptr_t
 
 from . cimport _core
@@ -19,10 +21,12 @@ ORDER_PLACE_BITS = _core.kPlaceBits
 FACTOR_PADDING = _core.kFactorPadding
 
 
-cdef int run(work, int id, const void* operation) except -1:
+cdef int run(work, int id, const void* operation, threads=1) except -1:
+    cdef uint64_t most
     if work is None:
+        most = min(threads or default_threads(), 4096)
         with nogil:
-            operate(id, operation)
+            operate(id, operation, most)
         return 0
     cdef _core.GpuOperate launch = <_core.GpuOperate><uintptr_t>work.gpu._entry("operate")
     cdef int code, device = work.gpu._ordinal
@@ -34,11 +38,11 @@ cdef int run(work, int id, const void* operation) except -1:
     return 0
 
 
-def order(work, uintptr_t data, count, length, uintptr_t entries, uintptr_t ends):
+def order(work, uintptr_t data, count, length, uintptr_t entries, uintptr_t ends, threads):
     cdef _core.Order job = _core.Order(
         <uint64_t*>data, count, length, <uint64_t*>entries, <uint64_t*>ends,
         max((count - 1).bit_length(), ORDER_PLACE_BITS))
-    run(work, _core.kOrder, &job)
+    run(work, _core.kOrder, &job, threads if count >> 16 else 1)
 
 
 def sample(work, uintptr_t out, uint64_t count, population, uintptr_t words, uintptr_t scratch,
@@ -50,17 +54,17 @@ def sample(work, uintptr_t out, uint64_t count, population, uintptr_t words, uin
     run(work, _core.kSample, &job)
 
 
-def normalize(work, uintptr_t data, item_bytes, rows, columns, log_factor):
+def normalize(work, uintptr_t data, item_bytes, rows, columns, log_factor, threads):
     cdef _core.Normalize job = _core.Normalize(<void*>data, item_bytes, rows, columns, log_factor)
-    run(work, _core.kNormalize, &job)
+    run(work, _core.kNormalize, &job, threads if rows * columns >> 16 else 1)
 
 
 def correlate(work, uintptr_t out, item_bytes, rows, columns, uintptr_t normals, uintptr_t factor,
-              uintptr_t mean, uintptr_t pivots):
+              uintptr_t mean, uintptr_t pivots, threads):
     cdef _core.Correlate job = _core.Correlate(
         <void*>out, item_bytes, rows, columns, <double*>normals, <double*>factor, <double*>mean,
         <uint64_t*>pivots)
-    run(work, _core.kCorrelate, &job)
+    run(work, _core.kCorrelate, &job, threads if rows * columns >> 13 else 1)
 
 
 def gather(work, to, source, indices=None, int64_t step=0):

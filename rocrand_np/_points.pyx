@@ -57,7 +57,7 @@ cdef class PointFiller(Filler):
             workers = min(self._threads or default_threads(), 4096)
         while first < request.count:  # in parts, so that Ctrl-C works
             PyErr_CheckSignals()
-            count = min(request.count - first, min(workers, <uint64_t>32) << 23)
+            count = min(request.count - first, min(workers, <uint64_t>32) << 21)
             with nogil:
                 fill_points(&self.points, request, first, count, workers)
             first += count

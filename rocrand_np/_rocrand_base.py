@@ -1,7 +1,6 @@
 """What rocRAND's two kinds of generator share: from a method's arguments to a call."""
 
 import operator
-import threading
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from functools import lru_cache
@@ -10,11 +9,11 @@ from typing import Any, NoReturn, SupportsIndex
 import numpy as np
 
 from ._broadcast import on_host
-from ._capture import refuse_capture
 from ._devices import find_gpu
 from ._filler import host_array
 from ._foreign import target_of
 from ._gpu_work import GpuWork
+from ._locks import new_lock
 from ._rocrand_array import DeviceNDArray
 from ._rocrand_calls import LARGEST_RATE, Kind, Request, poisson_table
 from ._state import unsigned
@@ -65,7 +64,7 @@ class RNG(ABC):
 
     def __init__(self, stream: Any, is_host: bool) -> None:
         self._gpu = None if is_host else find_gpu("gpu")
-        self._lock = threading.RLock()
+        self._lock = new_lock()
         self.stream = stream
 
     @property
@@ -124,7 +123,7 @@ class RNG(ABC):
         if isinstance(ary, DeviceNDArray) and ary._own is not None:
             ary = ary._own
         if gpu is not None:
-            refuse_capture()
+            gpu._check_ready()
         target = None if gpu is None else target_of(ary, gpu)
         known = target or host_array(ary)
         dtype, kind = known.dtype, kinds.get(known.dtype)

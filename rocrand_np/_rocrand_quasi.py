@@ -37,7 +37,7 @@ def direction_vectors(rngtype: int, ndim: SupportsIndex = MAX_DIMENSIONS) -> NDA
     bits, scrambled = _type(rngtype)
     vectors = direction_numbers(_dimensions(ndim), bits, None)[:bits].T >> (64 - bits)
     rows: NDArray[Any] = vectors + scrambled * MAX_DIMENSIONS * bits
-    return rows.astype(f"u{bits // 8}", order="C")
+    return rows.astype(np.uint32 if bits == 32 else np.uint64, order="C")
 
 
 def scramble_constants(rngtype: int, ndim: SupportsIndex = MAX_DIMENSIONS) -> NDArray[Any]:

@@ -1,6 +1,5 @@
 """Sobol sequences."""
 
-import threading
 from functools import lru_cache
 from importlib.resources import files
 from typing import Any, Literal, SupportsIndex
@@ -14,12 +13,14 @@ from ._devices import find_gpu
 from ._foreign import as_host, is_contiguous, layout_of, shape_of
 from ._generator import Generator, default_rng
 from ._kernel_argument import SOBOL_TAG, KernelArgument, kernel_argument
+from ._locks import new_lock
 from ._points import RECORD_BYTES, PointFiller, expand
-from ._state import FORMAT_VERSION, Seed, thread_limit, unsigned
+from ._state import FORMAT_VERSION, Seed, check_version, thread_limit, unsigned
 from ._streams import as_queue
 from ._tables import ANY_STREAM, CdfTable, Discrete, Table, as_discrete, poisson_weights
 
 MAX_DIMENSIONS = 21201
+STATE_KEYS = {"d", "bits", "device", "threads", "scramble", "position"}
 
 Order = Literal["C", "F"] | None
 
@@ -100,6 +101,10 @@ class Sobol:
         device: str = "cpu",
         threads: int | None = None,
     ) -> None:
+        self._configure(d, bits, device, threads)
+        self._use(_scramble_numbers(rng, self._d, self._bits) if scramble else None)
+
+    def _configure(self, d: SupportsIndex, bits: int, device: str, threads: int | None) -> None:
         self._d, self._bits = unsigned(d, "d"), unsigned(bits, "bits")
         if self._d > MAX_DIMENSIONS:
             raise ValueError(f"d must be at most {MAX_DIMENSIONS}")
@@ -107,8 +112,7 @@ class Sobol:
             raise ValueError("bits must be 32 or 64")
         self._threads = thread_limit(threads)
         self._gpu = None if device == "cpu" else find_gpu(device)
-        self._use(_scramble_numbers(rng, self._d, self._bits) if scramble else None)
-        self._lock, self._position = threading.RLock(), 0
+        self._lock, self._position = new_lock(), 0
 
     def _use(self, random: NDArray[np.uint64] | None) -> None:
         self._fractions = direction_numbers(self._d, self._bits, random)
@@ -158,21 +162,15 @@ class Sobol:
         }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        if state["version"] != FORMAT_VERSION:
-            raise ValueError(
-                f"this release reads format version {FORMAT_VERSION}, not {state['version']}"
-            )
-        Sobol.__init__(
-            self,
-            state["d"],
-            scramble=False,
-            bits=state["bits"],
-            device=state["device"],
-            threads=state["threads"],
-        )
-        if state["scramble"] is not None:
-            self._use(np.frombuffer(state["scramble"], np.uint64).reshape(self._d, self._bits + 1))
-        self.fast_forward(state["position"])
+        check_version(state)
+        if not state.keys() >= STATE_KEYS:
+            raise ValueError(f"state must have the keys {sorted(STATE_KEYS)}")
+        new, random = object.__new__(Sobol), state["scramble"]
+        new._configure(state["d"], state["bits"], state["device"], state["threads"])
+        if random is not None:
+            random = np.frombuffer(random, np.uint64).reshape(new.d, new.bits + 1)
+        new._use(random)
+        vars(self).update(vars(new.fast_forward(state["position"])))
 
     def reset(self) -> "Sobol":
         """Go back to the first point, with the same scramble. Returns self."""

@@ -29,6 +29,16 @@ def unsigned(value: Any, name: str, bits: int | None = None) -> int:
     return number
 
 
+def check_version(state: Any) -> None:
+    if not isinstance(state, Mapping):
+        raise TypeError("state must be a dict")
+    if state.get("version") != FORMAT_VERSION:
+        raise ValueError(
+            f"state has format version {state.get('version')!r}; "
+            f"this release reads version {FORMAT_VERSION}"
+        )
+
+
 def thread_limit(threads: Any) -> int | None:
     if threads is not None and not unsigned(threads, "threads"):
         raise ValueError("threads must be at least 1")
@@ -82,11 +92,7 @@ class Layout:
             raise TypeError("state must be a dict")
         if state.get("bit_generator") != self.label:
             raise ValueError(f"state must be for {self.label}, not {state.get('bit_generator')!r}")
-        if state.get("version") != FORMAT_VERSION:
-            raise ValueError(
-                f"state has format version {state.get('version')!r}; "
-                f"this release reads version {FORMAT_VERSION}"
-            )
+        check_version(state)
         fields = state.get("state")
         if not isinstance(fields, Mapping) or fields.keys() != self.fields.keys():
             raise ValueError(f"state['state'] must be a dict with the keys {list(self.fields)}")

@@ -40,7 +40,7 @@ class Stream:
         raise TypeError("a Stream cannot be copied or pickled")
 
     def __del__(self, is_finalizing: Any = sys.is_finalizing) -> None:
-        if self.ptr and not is_finalizing():
+        if self.ptr and not (self.device._forked or is_finalizing()):
             self.device._call("StreamDestroy", self.ptr)
 
 

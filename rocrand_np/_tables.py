@@ -37,6 +37,13 @@ class Table:
         self._copies: dict[Gpu, DeviceArray] = {}
         self._address = on_host(entries).ptr
 
+    def __getstate__(self) -> dict[str, Any]:
+        return {key: value for key, value in vars(self).items() if not key.startswith("_")}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        Table.__init__(self, np.require(self.entries, requirements=["C", "A"]))
+
     def address(self, gpu: Gpu | None, stream: int) -> int:
         if gpu is None:
             return self._address

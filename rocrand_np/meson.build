@@ -1,10 +1,10 @@
 py.install_sources(
-  '__init__.py', '__main__.py', 'py.typed', 'numba.py', 'rocrand.py',
+  '__init__.py', '__main__.py', 'py.typed', 'dask.py', 'numba.py', 'random.py', 'rocrand.py',
   '_bit_generator.pyi', '_broadcast.pyi', '_distribution.pyi', '_dlpack.pyi', '_filler.pyi', '_operations.pyi',
   '_points.pyi', '_rocrand_calls.pyi', '_tensors.pyi',
   '_capture.py', '_choice.py', '_continuous.py', '_counts.py', '_covariance.py', '_device_array.py',
   '_devices.py', '_engine_bases.py', '_engines.py', '_foreign.py', '_generator.py',
-  '_gpu_work.py', '_indices.py', '_items.py', '_job.py', '_kernel_argument.py', '_memory.py',
+  '_gpu_work.py', '_indices.py', '_items.py', '_job.py', '_kernel_argument.py', '_locks.py', '_memory.py',
   '_multivariate.py', '_orders.py', '_rocrand_array.py', '_rocrand_base.py', '_rocrand_pseudo.py',
   '_rocrand_quasi.py', '_runtime.py', '_scipy.py', '_sobol.py', '_state.py', '_stream_command.py',
   '_streams.py', '_tables.py',

@@ -42,6 +42,8 @@ def pytest_report_header():
 def pytest_runtest_setup(item):
     if (item.get_closest_marker("gpu") or item.get_closest_marker("hardware")) and not rr.devices():
         pytest.skip("no GPU")
+    if item.get_closest_marker("exclusive") and hasattr(item.config, "workerinput"):
+        pytest.skip("run it without -n")
 
 
 @pytest.fixture(params=ENGINES, ids=lambda engine: engine.__name__)

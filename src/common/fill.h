@@ -5,6 +5,7 @@
 #include <rocrand_np/engines.h>
 
 #include "operands.h"
+#include "window.h"
 
 namespace rocrand_np {
 
@@ -33,6 +34,7 @@ struct Fill {
   uint64_t scalars[kMaxOperands];  // the bits of doubles or int64s
   const Operands* arrays;          // null if every parameter is a scalar
   uint32_t* scratch;               // device memory, if rr_gpu_scratch_words asks for any
+  const Window* window;  // null if the words are consecutive; if not, the engine ends anywhere
 };
 
 // A parameter in D's own form, from the bits of a double or an int64.

@@ -2,13 +2,14 @@
 #pragma once
 
 #include "distribution_info.h"
+#include "interrupts.h"
 #include "threads.h"
 #include "word_stream.h"
 
 namespace rocrand_np::cpu {
 
 // The first rule that the parameters of any element break, or Rules::none. `out` is not used.
-int check_parameters(const Fill& fill);
+int check_parameters(const Fill& fill, Poll poll);
 
 // The result has that rule's message and kind.
 Rules describe_rule(const Fill& fill, int number);

@@ -38,7 +38,7 @@ bool has_fused_kernel(int engine, const Fill& fill) {
     suits = (D::fusion == Fusion::all || (D::fusion == Fusion::philox && engine == kPhilox)) &&
             fill.item_bytes == sizeof(typename D::Stored) && takes_fast_path<D>(fill);
   });
-  return suits;
+  return suits && !fill.window;
 }
 
 void launch_fused_kernel(int engine, const uint32_t* state, const Fill& fill, hipStream_t stream) {

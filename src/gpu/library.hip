@@ -6,6 +6,7 @@
 #include "operations.h"
 #include "points.h"
 #include "transform.h"
+#include "window.h"
 
 using namespace rocrand_np;
 using namespace rocrand_np::gpu;
@@ -34,19 +35,24 @@ void launch_batches(int engine, typename E::State state, const Fill& fill, hipSt
   Batch batch{};
   visit(Distributions{}, fill.distribution,
         [&](auto d) { batch = whole_batch(fill, decltype(d)::type::integers); });
-  for (;; batch.first += most, advance<E>(state, most * each)) {
+  for (;; batch.first += most) {
     batch.count = smaller(fill.count - batch.first, most);
-    if constexpr (std::is_same_v<E, Philox4x32_10>) {
+    uint32_t* const words =
+        fill.scratch ? fill.scratch : static_cast<uint32_t*>(fill.out) + batch.first * each;
+    if (fill.window) {
+      launch_window<E>({*fill.window, state, words, batch.first * each, batch.count * each, 0},
+                       stream);
+      batch.words = words;
+    } else if constexpr (std::is_same_v<E, Philox4x32_10>) {
       batch.state = state;
     } else {
-      uint32_t* const words =
-          fill.scratch ? fill.scratch : static_cast<uint32_t*>(fill.out) + batch.first * each;
-      const Fill plain{0, 4, words, batch.count * each, 1, 0, false, {}, nullptr, nullptr};
+      const Fill plain{0, 4, words, batch.count * each, 1, 0, false, {}, nullptr, nullptr, nullptr};
       launch_fused_kernel(engine, reinterpret_cast<const uint32_t*>(&state), plain, stream);
       batch.words = words;
     }
     launch_batch(fill, batch, stream);
     if (batch.first + batch.count == fill.count) return;
+    if (!fill.window) advance<E>(state, most * each);
   }
 }
 
@@ -71,7 +77,7 @@ void launch_from_points([[maybe_unused]] const Points& points, [[maybe_unused]] 
 }  // namespace
 
 uint64_t rr_gpu_scratch_words(int engine, const Fill* fill) {
-  if (engine == kPhilox) return 0;
+  if (engine == kPhilox && !fill->window) return 0;
   const uint64_t each = words_each(*fill);
   const bool in_place = fill->columns == 1 && 4 * each == uint64_t(fill->item_bytes);
   return in_place ? 0 : smaller(fill->count * each, kScratchWords);

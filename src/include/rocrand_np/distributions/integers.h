@@ -15,6 +15,11 @@ struct Integers : Distribution<Integers, uint64_t, 5> {
   static constexpr Fusion fusion = Fusion::philox;
 
   static RR_INLINE void check(Rules& require, const Parameters& p) {
+    check_bounds(require, p);
+    require(prepare(p)[1] >> 32 == 0, "", Rules::needs_next);
+  }
+
+  static RR_INLINE void check_bounds(Rules& require, const Parameters& p) {
     const uint64_t low = bit_cast<uint64_t>(p[0]), high = bit_cast<uint64_t>(p[1]);
     const uint64_t last = high - bit_cast<uint64_t>(p[2]);
     const bool low_negative = p[3] < 0, last_negative = p[4] < 0 || last > high;
@@ -24,7 +29,6 @@ struct Integers : Distribution<Integers, uint64_t, 5> {
     require(last_negative || last <= require.largest, "high is out of bounds for the dtype");
     require(!wrapped && (low_negative == last_negative ? low <= last : low_negative),
             "low >= high, or with endpoint=True, low > high");
-    require((last - low) >> 32 == 0, "", Rules::needs_next);
   }
 
   // The least value, and the largest one's distance from it.
@@ -47,6 +51,8 @@ struct WideIntegers : Integers {
   static constexpr int words = 3;
   static constexpr Form form = Form::single;
   static constexpr Fusion fusion = Fusion::none;
+
+  static RR_INLINE void check(Rules& require, const Parameters& p) { check_bounds(require, p); }
 
   template <class L>
   static RR_INLINE uint64_t value(const L&, const Array<uint32_t, 3>& bits,
