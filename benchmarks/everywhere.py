@@ -152,7 +152,7 @@ def cpu_cases(n: int) -> Iterator[Case]:
             call = partial(getattr(generator, method), outs[case], *parameters)
             yield "`rocrand`, CPU", f"{name} {method} {case[2]}", call, [into[case]]
     side = int(n**0.5)
-    for case in BASIC[1::2] + OTHERS[5::9] if n < 10**9 else BASIC[::2]:
+    for case in BASIC[1::2] + OTHERS[5::10] if n < 10**9 else BASIC[::2]:
         calls = [
             partial(
                 lambda make: make().max().compute(),

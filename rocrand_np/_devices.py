@@ -63,7 +63,7 @@ class Gpu(str):
         """Raise if no fill can start now."""
         if self._forked:
             raise GpuError(FORKED)
-        refuse_capture()
+        refuse_capture(self)
 
     def _run(self, function: Callable[..., T], *arguments: Any) -> T:
         """Call with this device current, and put the caller's back."""

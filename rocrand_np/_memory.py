@@ -52,7 +52,7 @@ class Memory:
         bits = (nbytes - 1).bit_length()
         if not (stream or lent) and bits <= SMALL_BITS and len(self._spares[bits]) < SPARES:
             self._spares[bits].append(ptr)
-        elif is_capturing():  # which a wait or a free would break
+        elif is_capturing(self._gpu):  # which a wait or a free would break
             self._postponed.append(ptr)
         elif lent or self._postponed:
             self._postponed.append(ptr)

@@ -1,5 +1,6 @@
 """Generator's methods that put items in random order."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -72,7 +73,7 @@ class Orders(Filler):
     def shuffle(self, x: Any, axis: int = 0, *, stream: Any = None) -> None:
         """Put an array or a list in the order that `permutation` would give, in place."""
         is_array = hasattr(x, "__dlpack__") or hasattr(x, "__cuda_array_interface__")
-        if hasattr(x, "__setitem__") and not is_array:
+        if hasattr(x, "__setitem__") and not (is_array or isinstance(x, Mapping)):
             if axis != 0:
                 raise NotImplementedError("Axis argument is only supported on ndarray objects")
             before = [x[i] for i in range(len(x))]

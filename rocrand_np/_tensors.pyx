@@ -35,7 +35,9 @@ cdef const Exchange* exchange = NULL
 cdef bint has_torch() except -1:
     global tensor_type, exchange
     if tensor_type is None and "torch" in MODULES:
-        tensor_type = getattr(MODULES["torch"], "Tensor", None)
+        if not hasattr(MODULES["torch"], "compile"):  # it is still being imported
+            return False
+        tensor_type = MODULES["torch"].Tensor
         capsule = getattr(tensor_type, "__dlpack_c_exchange_api__", None)
         if type(capsule).__name__ == "PyCapsule":
             exchange = <Exchange*>PyCapsule_GetPointer(capsule, "dlpack_exchange_api")
@@ -46,6 +48,16 @@ cdef bint has_torch() except -1:
 
 cpdef bint is_tensor(array) except -1:
     return has_torch() and isinstance(array, tensor_type)
+
+
+cdef bint on_default_stream(gpu) except -1:
+    """Whether PyTorch, whose GPUs are in use, is known to be on the default stream of this one."""
+    cdef void* stream
+    if not (has_torch() and exchange != NULL):
+        return False
+    kind, ordinal = gpu._dlpack_device
+    exchange.current_stream(kind, ordinal, &stream)
+    return stream == NULL
 
 
 def plain_tensor(array, gpu):

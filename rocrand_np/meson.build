@@ -1,8 +1,8 @@
 py.install_sources(
   '__init__.py', '__main__.py', 'py.typed', 'dask.py', 'numba.py', 'random.py', 'rocrand.py',
-  '_bit_generator.pyi', '_broadcast.pyi', '_distribution.pyi', '_dlpack.pyi', '_filler.pyi', '_operations.pyi',
+  '_bit_generator.pyi', '_broadcast.pyi', '_capture.pyi', '_distribution.pyi', '_dlpack.pyi', '_filler.pyi', '_operations.pyi',
   '_points.pyi', '_rocrand_calls.pyi', '_tensors.pyi',
-  '_capture.py', '_choice.py', '_continuous.py', '_counts.py', '_covariance.py', '_device_array.py',
+  '_choice.py', '_continuous.py', '_counts.py', '_covariance.py', '_device_array.py',
   '_devices.py', '_engine_bases.py', '_engines.py', '_foreign.py', '_generator.py',
   '_gpu_work.py', '_indices.py', '_items.py', '_job.py', '_kernel_argument.py', '_locks.py', '_memory.py',
   '_multivariate.py', '_orders.py', '_rocrand_array.py', '_rocrand_base.py', '_rocrand_pseudo.py',
@@ -23,7 +23,7 @@ numpy = declare_dependency(compile_args: [
 ])
 
 libraries = {'_bit_generator': [cpu_library], '_rocrand_calls': [rocrand_library]}
-foreach name : ['_bit_generator', '_broadcast', '_distribution', '_dlpack', '_filler',
+foreach name : ['_bit_generator', '_broadcast', '_capture', '_distribution', '_dlpack', '_filler',
                 '_operations', '_points', '_rocrand_calls', '_tensors']
   py.extension_module(name, name + '.pyx',
     cython_args: ['-3', '--module-name', 'rocrand_np.' + name],

@@ -12,7 +12,7 @@ import rocrand_np as rr
 COMMON = ["-std=c++17", f"-I{rr.get_include()}"]
 WARNINGS = ["-Wall", "-Wextra", "-Werror"]
 LIBRARY_FLAGS = {
-    "c++": ["-O1", "-fPIC", *WARNINGS],
+    "c++": ["-O1", "-fPIC", *WARNINGS, *os.environ.get("SANITIZERS", "").split()],
     "c++ -march=native": ["-O2", "-ffp-contract=fast", "-fPIC"],
     "nvcc": ["-x", "cu", "-arch=native", "-Werror=all-warnings", "-Xcompiler", "-fPIC"],
 }

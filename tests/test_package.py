@@ -1,9 +1,11 @@
 """The headers, the command line, the example and the documentation's code."""
 
 import doctest
+import importlib.metadata
 import re
 import shutil
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -49,6 +51,19 @@ def test_a_missing_gpu_says_what_to_install(kind, monkeypatch, tmp_path):
     monkeypatch.setattr(_devices, "survey", _devices._survey.__wrapped__)
     with pytest.raises(rr.GpuError, match=rf"\[{kind.prefix}\] extra.*without {kind.compiler}"):
         rr.default_rng(device="gpu")
+
+
+def test_the_install_has_its_headers_stubs_and_notices():
+    package = Path(_bit_generator.__file__).parent
+    for folder, to, pattern in [
+        ("src/include", rr.get_include(), "*.h"),
+        ("rocrand_np", package, "*.py*"),
+    ]:
+        wanted = {x.relative_to(ROOT / folder) for x in (ROOT / folder).rglob(pattern)}
+        missing = {x.suffix for x in wanted if not (to / x).exists()}
+        assert missing <= {".pyx", ".pyc"}
+    assert (package / "py.typed").exists()
+    assert {"LICENSE", "NOTICE"} <= {x.name for x in importlib.metadata.files("rocrand_np")}
 
 
 def test_import_loads_no_gpu_software():

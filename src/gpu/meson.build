@@ -2,6 +2,11 @@ gpu = get_option('gpu')
 hipcc = find_program('hipcc', '/opt/rocm/bin/hipcc', required: gpu in ['hip', 'both'])
 nvcc = find_program('nvcc', '/usr/local/cuda/bin/nvcc', required: gpu in ['cuda', 'both'])
 
+usual_amd_archs = ['gfx908', 'gfx90a', 'gfx942', 'gfx950', 'gfx1030', 'gfx1100', 'gfx1101', 'gfx1200',
+                   'gfx1201']
+# Each serves the later cards of its generation too. Newer ones compile the last one's PTX.
+usual_nvidia_archs = ['75', '80', '90', '100', '120']
+
 commands = {}
 linkers = {}
 for_amd = {'HIP_PLATFORM': 'amd'}  # or hipcc hands the job to nvcc
@@ -10,17 +15,31 @@ if hipcc.found() and gpu in ['auto', 'hip', 'both']
   # Constants that are hoisted out of the samplers' loops would spill.
   command += ['-mllvm', '-disable-machine-licm']
   command += get_option('werror') ? ['-Werror'] : []
-  foreach arch : get_option('amd_archs')
+  archs = get_option('amd_archs')
+  foreach arch : archs.length() > 0 ? [] : usual_amd_archs
+    probe = run_command(hipcc, '--offload-arch=' + arch, '--cuda-device-only', '-x', 'hip', '-c',
+                        '/dev/null', '-o', meson.current_build_dir() / 'probe.o',
+                        env: for_amd, check: false)
+    archs += probe.returncode() == 0 ? [arch] : []
+  endforeach
+  assert(archs.length() > 0, 'hipcc knows none of the usual architectures: set amd_archs or gpu')
+  summary('AMD architectures', archs)
+  foreach arch : archs
     command += '--offload-arch=' + arch
   endforeach
   commands += {'hip': command}
-  linkers += {'hip': [hipcc, '--offload-arch=' + get_option('amd_archs')[0]]}
+  linkers += {'hip': [hipcc, '--offload-arch=' + archs[0]]}
 endif
 if nvcc.found() and gpu in ['auto', 'cuda', 'both']
   command = [nvcc, '-x', 'cu', '-fmad=false', '--threads=0',
              '-Xcompiler', '-ffp-contract=off,-fPIC,-fvisibility=hidden,-Wall,-Wextra']
   command += get_option('werror') ? ['-Werror=all-warnings', '-Xcompiler', '-Werror'] : []
   archs = get_option('nvidia_archs')
+  known = run_command(nvcc, '--list-gpu-code', check: true).stdout().split()
+  foreach arch : archs.length() > 0 ? [] : usual_nvidia_archs
+    archs += 'sm_' + arch in known ? [arch] : []
+  endforeach
+  summary('NVIDIA compute capabilities', archs)
   foreach arch : archs
     command += '-gencode=arch=compute_@0@,code=sm_@0@'.format(arch)
   endforeach

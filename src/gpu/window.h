@@ -32,7 +32,15 @@ __global__ void __launch_bounds__(kWindowThreads)
     Reader<E> reader(state);
     const uint64_t stop = smaller(end, at + args.window.run - (args.first + at) % args.window.run);
     RR_NO_UNROLL
-    for (; at < stop; ++at) args.out[at] = reader.next();
+    while (at < stop) {
+      if (at + 4 <= stop && reinterpret_cast<uintptr_t>(args.out + at) % 16 == 0) {
+        store_values(args.out + at,
+                     Quad{{reader.next(), reader.next(), reader.next(), reader.next()}});
+        at += 4;
+      } else {
+        args.out[at++] = reader.next();
+      }
+    }
   }
 }
 
@@ -41,7 +49,7 @@ void launch_window([[maybe_unused]] WindowArguments<E> args, [[maybe_unused]] hi
   if constexpr (E::family == Family::twister) {  // a jump for each run would take far too long
     throw Failure{hipErrorInvalidValue};
   } else {
-    args.piece = smaller<uint64_t>(args.window.run, E::family == Family::counter ? 16 : 512);
+    args.piece = smaller<uint64_t>(args.window.run, E::family == Family::counter ? 32 : 512);
     launch(window_kernel<E>, divide_up(args.count, args.piece * kWindowThreads), kWindowThreads,
            stream, args);
   }

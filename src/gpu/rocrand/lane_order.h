@@ -36,18 +36,20 @@ __global__ void __launch_bounds__(kLaneThreads) lanes_kernel(LaneArguments args)
   constexpr int own = kOwnLanes<G>;
   constexpr uint32_t size = 4 * G::words, round = size * roc::kLaneCount;
   const roc::Call& call = args.call;
-  const uint32_t first = (blockIdx.x * kLaneThreads + threadIdx.x) * own;
-  const auto lane = [&](int k) { return (args.cursor + first + k) % roc::kLaneCount; };
+  // Without wide stores to make, neighbouring lanes go to neighbouring threads.
+  const bool aligned = reinterpret_cast<uintptr_t>(call.out) % (own * size) == 0;
+  const uint32_t rounds = aligned ? call.bytes / round : 0, step = rounds ? 1 : kLaneThreads;
+  const uint32_t first = blockIdx.x * kLaneThreads * own + threadIdx.x * (rounds ? own : 1);
+  const auto lane = [&](int k) { return (args.cursor + first + k * step) % roc::kLaneCount; };
   typename E::State states[own];
   RR_UNROLL
   for (int k = 0; k < own; ++k) states[k] = roc::load_lane<E>(args.states, lane(k));
 
   // Whole rounds with nothing to decide, and then the rest.
-  const bool aligned = reinterpret_cast<uintptr_t>(call.out) % (own * size) == 0;
   char* to = call.out + first * size;
   roc::with_shape<G>(call.parameters, [&](auto exponentiate) {
     RR_NO_UNROLL
-    for (uint32_t left = aligned ? call.bytes / round : 0; left; --left, to += round) {
+    for (uint32_t left = rounds; left; --left, to += round) {
       Array<typename G::Values, own> groups;
       RR_UNROLL
       for (int k = 0; k < own; ++k)
@@ -60,8 +62,8 @@ __global__ void __launch_bounds__(kLaneThreads) lanes_kernel(LaneArguments args)
   for (uint64_t at = to - call.out; at < call.bytes; at += round) {
     RR_UNROLL
     for (int k = 0; k < own; ++k) {
-      if (at + k * size < call.bytes)
-        put_words(call, at + k * size,
+      if (at + k * step * size < call.bytes)
+        put_words(call, at + k * step * size,
                   roc::make_group<G>(next_outputs<E, G>(states[k]).at, call.parameters));
     }
   }
