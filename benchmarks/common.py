@@ -49,8 +49,10 @@ def seconds(
     return [statistics.median(found) for found in times]
 
 
-def table(title: str, header: Iterable[str], rows: Iterable[Iterable[str]]) -> None:
+def table(key: str, title: str, header: Iterable[str], rows: Iterable[Iterable[str]]) -> None:
+    """Print it, between the marks by which record.py knows it."""
     header = list(header)
-    print(f"\n{title}\n")
+    print(f"\n<!-- table: {key} -->\n{title}.\n")
     for row in itertools.chain([header, ["---"] * len(header)], rows):
         print("| " + " | ".join(row) + " |", flush=True)
+    print("\n<!-- end -->")

@@ -27,7 +27,7 @@ def one_thread(instruction_set: str) -> None:
         times = seconds([filling(g, case, out) for g in generators], rounds=15)
         columns.append([f"{1e9 * t / COUNT:.2f} ({times[0] / t:.1f}x)" for t in times])
     title = f"{instruction_set}, one thread, 2^20 values: ns a value (speed against PCG64)"
-    table(title, ["", *SHARED], zip(*columns, strict=True))
+    table(f"cpu-{instruction_set}", title, ["", *SHARED], zip(*columns, strict=True))
 
 
 def through_numpy() -> None:
@@ -35,7 +35,12 @@ def through_numpy() -> None:
     times = seconds(calls, rounds=31)
     cells = [f"{1e9 * t / COUNT:.2f} ({t / times[0]:.2f})" for t in times]
     title = "np.random.Generator(bg).random(2**20)"
-    table(title, ["", "ns a value (time against PCG64)"], zip(NAMES, cells, strict=True))
+    table(
+        "through-numpy",
+        title,
+        ["", "ns a value (time against PCG64)"],
+        zip(NAMES, cells, strict=True),
+    )
 
 
 def jumps() -> None:
@@ -49,7 +54,7 @@ def jumps() -> None:
         ]
         rows.append([engine.__name__, *(f"{1e6 * t:,.1f}" for t in seconds(calls, rounds=7))])
     header = ["", "advance(2**100), repeated", "advance, a new 100-bit distance", "jumped()"]
-    table("Jumps: µs", header, rows)
+    table("jumps", "Jumps: µs", header, rows)
 
 
 def sizes() -> None:
@@ -66,7 +71,7 @@ def sizes() -> None:
         label = f"{name}, {'array' if np.ndim(parameters[0]) else 'scalar'} parameters, size {size}"
         rows.append([label, *(f"{1e6 * t:,.2f}" for t in times)])
     header = ["", "NumPy PCG64", "Philox4x32_10"]
-    table("Allocating float64 calls with default threads: µs", header, rows)
+    table("cpu-calls", "Allocating float64 calls with default threads: µs", header, rows)
 
 
 def threads() -> None:
@@ -76,7 +81,7 @@ def threads() -> None:
     for case in ("uniform f32", "normal f32"):
         calls = [filling(rr.default_rng(1, threads=count), case, out) for count in counts]
         rows.append([case, *(f"{out.nbytes / t / 1e9:.1f}" for t in seconds(calls, rounds=3))])
-    table("Philox, 1 GiB, by number of threads: GB/s", ["", *map(str, counts)], rows)
+    table("threads", "Philox, 1 GiB, by number of threads: GB/s", ["", *map(str, counts)], rows)
 
 
 def interruptions() -> None:
@@ -95,12 +100,14 @@ def interruptions() -> None:
         signal.setitimer(signal.ITIMER_REAL, 0)
         rows.append([label, f"{1e3 * np.diff([*heard, time.perf_counter()]).max():.0f}"])
         del result
-    table("The longest that a signal such as Ctrl-C waits in a long call", ["", "ms"], rows)
+    table(
+        "signals", "The longest that a signal such as Ctrl-C waits in a long call", ["", "ms"], rows
+    )
 
 
 if __name__ == "__main__":
     best, *others = _bit_generator.instruction_sets()
-    for name in [*others[::-1], best]:
+    for name in [*others[-2::-1], best]:
         one_thread(name)
     through_numpy()
     jumps()

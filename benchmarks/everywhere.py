@@ -232,7 +232,7 @@ def gpu_cases(n: int) -> Iterator[Case]:
 
 
 def compare(
-    cases: Callable[[int], Iterator[Case]], finish: Call, sizes: list[int], show: int
+    key: str, cases: Callable[[int], Iterator[Case]], finish: Call, sizes: list[int], show: int
 ) -> None:
     ratios: dict[str, dict[int, list[tuple[float, str]]]] = defaultdict(lambda: defaultdict(list))
     for n in sizes:
@@ -247,7 +247,12 @@ def compare(
         return f"{statistics.median(x for x, _ in found):.2f}, {max(found)[0]:.2f}" if found else ""
 
     rows = [[way, *(cell(found[n]) for n in sizes)] for way, found in ratios.items()]
-    table("Our time over the fastest peer's: median, worst", ["", *(f"{n:,}" for n in sizes)], rows)
+    table(
+        f"{key}-everywhere",
+        "Our time over the fastest peer's: median, worst",
+        ["", *(f"{n:,}" for n in sizes)],
+        rows,
+    )
     slower = [
         [
             way,
@@ -259,7 +264,7 @@ def compare(
         for n, found in by_size.items()
         if found and max(found)[0] > 1
     ]
-    table("Where a peer is faster", ["", "Values", "Cases", "The worst"], slower)
+    table(f"{key}-slower", "Where a peer is faster", ["", "Values", "Cases", "The worst"], slower)
 
 
 if __name__ == "__main__":
@@ -272,6 +277,6 @@ if __name__ == "__main__":
     if options.gpu:
         import torch
 
-        compare(gpu_cases, torch.cuda.synchronize, options.sizes, options.show)
+        compare("gpu", gpu_cases, torch.cuda.synchronize, options.sizes, options.show)
     else:
-        compare(cpu_cases, lambda: None, options.sizes, options.show)
+        compare("cpu", cpu_cases, lambda: None, options.sizes, options.show)

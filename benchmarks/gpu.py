@@ -86,7 +86,7 @@ def bulk() -> None:
     rows = [ours(engine.__name__, engine(1), outs) for engine in ENGINES]
     rows += [ours(f"{e.__name__}, unaligned", e(1).advance(1), shifted) for e in ENGINES]
     title = f"{rr.devices()[0].name}, 1 GiB: GB/s (share of the ceiling, memset's {ceiling:.0f})"
-    table(title, ["", *CASES], [*rows, *peer_rows(outs)])
+    table("gpu-engines", title, ["", *CASES], [*rows, *peer_rows(outs)])
 
 
 def calls() -> None:
@@ -112,7 +112,12 @@ def calls() -> None:
         times = seconds(list(ways.values()), repeat=200, rounds=7, finish=torch.cuda.synchronize)
         columns.append([f"{1e6 * t:.1f}" for t in times])
     title = "float32 normals: µs a call, over 200 calls and a wait for the GPU"
-    table(title, ["", *(f"{count:,}" for count in counts)], zip(ways, *columns, strict=True))
+    table(
+        "gpu-calls",
+        title,
+        ["", *(f"{count:,}" for count in counts)],
+        zip(ways, *columns, strict=True),
+    )
 
 
 if __name__ == "__main__":

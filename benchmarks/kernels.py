@@ -36,7 +36,7 @@ def setups() -> None:
         ]
         for name, engine in [("XORWOW", rr.XORWOW), ("MRG32k3a", rr.MRG32k3a)]
     ]
-    table("Setting up 2²⁰ threads' streams: µs", ["", *ways, "`curand_init`"], rows)
+    table("kernel-setup", "Setting up 2²⁰ threads' streams: µs", ["", *ways, "`curand_init`"], rows)
 
 
 def paths() -> None:
@@ -49,7 +49,7 @@ def paths() -> None:
                 [f"{real}, {label} a turn", *ours, time(f"curand_{form}{real}", SEED, steps)]
             )
     header = ["", "ours", "ours, shares of odd length", "cuRAND"]
-    table(f"2²⁰ paths of {STEPS} Philox normals: µs", header, rows)
+    table("kernel-paths", f"2²⁰ paths of {STEPS} Philox normals: µs", header, rows)
 
 
 if __name__ == "__main__":

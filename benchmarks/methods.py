@@ -116,7 +116,9 @@ def on_cpu() -> None:
                 *([f"{peer[0]:.1f}", f"{peer[0] / own:.1f}x"] if peer else ["", ""]),
             ]
         )
-    table("One thread, 2^20 values: ns a value", ["", "Ours", "NumPy", "Speed"], rows)
+    table(
+        "cpu-methods", "One thread, 2^20 values: ns a value", ["", "Ours", "NumPy", "Speed"], rows
+    )
 
 
 def small_calls() -> None:
@@ -140,7 +142,7 @@ def small_calls() -> None:
     }.items():
         times = seconds([partial(call, g) for g in (ours, numpy)], repeat=100, rounds=7)
         rows.append([label, *(f"{1e6 * t:.1f}" for t in times)])
-    table("Single draws: µs a call", ["", "Ours", "NumPy"], rows)
+    table("single-draws", "Single draws: µs a call", ["", "Ours", "NumPy"], rows)
 
 
 def torch_call(name: str, arguments: tuple[Any, ...], count: int, dtype: Any) -> Call | None:
@@ -237,7 +239,7 @@ def on_gpu(peers: bool) -> None:
 
     rows = itertools.starmap(row, itertools.chain([weights], cases(cupy, BYTES // 8), narrow))
     title = f"{rr.devices()[0].name}, 1 GiB, allocating: GB/s (share of memset's {ceiling:.0f})"
-    table(title, ["", "Ours", "CuPy", "PyTorch", "Speed"], rows)
+    table("gpu-methods", title, ["", "Ours", "CuPy", "PyTorch", "Speed"], rows)
 
 
 if __name__ == "__main__":

@@ -53,7 +53,7 @@ def on_gpu() -> None:
         rates = [rate(filling(generator, c, memory.view(CASES[c][1])), 7) for c in CASES]
         rows.append([name, *(f"{x:.0f}" for x in rates), *times])
     header = ["", *CASES, "first call, ms", "1,024 normals, µs"]
-    table(f"{rr.devices()[0].name}, 1 GiB: GB/s", header, rows)
+    table("rocrand-gpu", f"{rr.devices()[0].name}, 1 GiB: GB/s", header, rows)
 
 
 def on_cpu() -> None:
@@ -64,7 +64,9 @@ def on_cpu() -> None:
         calls = [filling(generator, case, outs[case]) for case in CASES]
         first = first_call(calls[0], lambda: None)
         rows.append([name, *(f"{1e9 * t / count:.2f}" for t in seconds(calls, 2, 5)), first])
-    table("is_host=True, one thread: ns a value", ["", *CASES, "first call, ms"], rows)
+    table(
+        "rocrand-cpu", "is_host=True, one thread: ns a value", ["", *CASES, "first call, ms"], rows
+    )
 
 
 if __name__ == "__main__":

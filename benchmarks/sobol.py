@@ -36,9 +36,10 @@ def on_cpu() -> None:
             [f"{count:,}", f"{d:,}", f"{peer:.2f}", *(f"{t:.2f} ({peer / t:.1f}x)" for t in own)]
         )
     title = "One thread, float64 uniforms, allocating: ns a value (speed against SciPy)"
-    table(title, ["Values", "Dimensions", "SciPy", "C order", "Fortran order"], rows)
+    table("sobol-cpu", title, ["Values", "Dimensions", "SciPy", "C order", "Fortran order"], rows)
     times = seconds([partial(rr.Sobol, 1000, bits=bits) for bits in (32, 64)])
     table(
+        "sobol-setup",
         "Making 1,000 scrambled dimensions: ms",
         ["32 bits", "64 bits"],
         [[f"{1e3 * t:.1f}" for t in times]],
@@ -75,7 +76,12 @@ def on_gpu() -> None:
             call = partial(getattr(curand, name), handle, out.data.ptr, out.size, *parameters)
             cells.append(f"{rate(call):.0f}")
         rows.append([f"cuRAND, {d:,} dimensions, F", *cells])
-    table(f"1 GiB: GB/s (share of the ceiling, memset's {ceiling:.0f})", ["", *METHODS], rows)
+    table(
+        "sobol-gpu",
+        f"1 GiB: GB/s (share of the ceiling, memset's {ceiling:.0f})",
+        ["", *METHODS],
+        rows,
+    )
 
 
 if __name__ == "__main__":

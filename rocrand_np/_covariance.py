@@ -5,6 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ._operations import factorize
+
 
 class Factor(NamedTuple):
     """``upper.T @ upper + residual`` is the matrix with its rows and columns in `order`."""
@@ -15,25 +17,12 @@ class Factor(NamedTuple):
 
 
 def pivoted_cholesky(cov: NDArray[np.float64]) -> Factor:
-    """From the lower triangle. LAPACK's bits depend on the processor, so this is elementwise."""
+    """From the lower triangle. LAPACK's bits depend on the processor, so this is our own."""
     size = len(cov)
     order = np.arange(size)
-    rest, upper = np.where(order[:, None] < order, cov.T, cov), np.zeros((size, size))
-    # A variable is used up relative to its own variance, so that its unit does not matter.
-    noise = size * 2.0**-52 * np.abs(cov.diagonal())
-    for k in range(size):
-        left = rest.diagonal()[k:]
-        left = left * (left > noise[order[k:]])
-        best = k + int(left.argmax())
-        if not left[best - k] > 0:
-            break
-        if best != k:
-            for array in (order, rest, rest.T, upper.T):
-                array[[k, best]] = array[[best, k]]
-        # No variable may gain more variance than it has left, as rounding noise would make it.
-        most = np.sqrt(np.maximum(rest.diagonal()[k:], 0) + noise[order[k:]])
-        row = upper[k, k:] = np.minimum(np.maximum(rest[k, k:] / np.sqrt(rest[k, k]), -most), most)
-        rest[k:, k:] -= row[:, None] * row
+    rest = np.ascontiguousarray(np.where(order[:, None] < order, cov.T, cov))
+    upper = np.zeros((size, size))
+    factorize(rest, upper, order)
     return Factor(upper, order, rest)
 
 

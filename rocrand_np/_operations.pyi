@@ -1,5 +1,6 @@
 from typing import Any, TypeAlias
 
+import numpy as np
 from numpy.typing import NDArray
 
 from ._foreign import Strided
@@ -43,3 +44,6 @@ def gather(
 def condition(p: NDArray[Any], chances: NDArray[Any]) -> None: ...
 def table_bits(count: int) -> int: ...
 def build_table(weights: NDArray[Any], table: NDArray[Any], alias: bool) -> None: ...
+def factorize(
+    rest: NDArray[np.float64], upper: NDArray[np.float64], order: NDArray[np.intp]
+) -> None: ...

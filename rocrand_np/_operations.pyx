@@ -4,7 +4,10 @@ addresses.
 
 from ._bit_generator import default_threads
 
+from cpython.exc cimport PyErr_CheckSignals
+from libc.math cimport fabs, sqrt
 from libc.stdint cimport int64_t, uint32_t, uint64_t, uintptr_t
+from libcpp.vector cimport vector
 
 from . cimport _core
 from ._bit_generator cimport operate
@@ -100,6 +103,42 @@ def condition(const double[:, ::1] p, double[:, ::1] chances):
         for i in range(last - 1, -1, -1):
             rest += p[row, i]
             chances[row, i] = p[row, i] / rest if rest else 0
+
+
+def factorize(double[:, ::1] rest, double[:, ::1] upper, Py_ssize_t[::1] order):
+    """Move as much of a symmetric matrix as pivoted Cholesky steps can into `upper`. For the host."""
+    cdef Py_ssize_t i, k, best, size = rest.shape[0]
+    cdef double largest, most, pivot
+    # A variable is used up relative to its own variance, so that its unit does not matter.
+    cdef vector[double] noise = [size * 2.0**-52 * fabs(rest[i, i]) for i in range(size)]
+    for k in range(size):
+        PyErr_CheckSignals()
+        best, largest = k, 0
+        for i in range(k, size):
+            if rest[i, i] > max(noise[order[i]], largest):
+                best, largest = i, rest[i, i]
+        if largest == 0:
+            return
+        order[k], order[best] = order[best], order[k]
+        for i in range(size):
+            rest[k, i], rest[best, i] = rest[best, i], rest[k, i]
+        for i in range(size):
+            rest[i, k], rest[i, best] = rest[i, best], rest[i, k]
+            upper[i, k], upper[i, best] = upper[i, best], upper[i, k]
+        pivot = sqrt(largest)
+        for i in range(k, size):
+            # No variable may gain more variance than it has left, as rounding noise would make it.
+            most = sqrt(max(rest[i, i], 0) + noise[order[i]])
+            upper[k, i] = min(max(rest[k, i] / pivot, -most), most)
+        for i in range(k, size):
+            subtract_row(&rest[i, k], &upper[k, k], upper[k, i], size - k)
+
+
+cdef inline void subtract_row(double* row, const double* other, double times,
+                              Py_ssize_t count) noexcept:
+    cdef Py_ssize_t i
+    for i in range(count):
+        row[i] -= times * other[i]
 
 
 def table_bits(size_t count):

@@ -3,6 +3,7 @@
 import os
 import shutil
 import sys
+import warnings
 
 import pytest
 from helpers import run
@@ -74,7 +75,9 @@ def nvrtc(source, *flags):
 def numba_cuda():
     pytest.importorskip("numba_cuda")
     try:
-        import numba.cuda.cudaimpl
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", DeprecationWarning)
+            import numba.cuda.cudaimpl
     except AttributeError as error:
         pytest.skip(f"numba-cuda needs an older NumPy: {error}", allow_module_level=True)
     return numba.cuda

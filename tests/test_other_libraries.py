@@ -1,11 +1,13 @@
 """Other libraries' GPU arrays and streams. A slow kernel makes a missing wait show."""
 
+import ctypes
 import gc
 import sys
 import weakref
 
 import numpy as np
 import pytest
+from compilers import numba_cuda
 from helpers import assert_same_bits, refused, run
 
 import rocrand_np as rr
@@ -207,7 +209,7 @@ def test_what_a_tensor_cannot_take(torch, generator):
 @pytest.mark.parametrize("slow", ["owner", "fill"])
 @pytest.mark.parametrize("own_stream", [False, True])
 def test_numba_out_is_ordered_with_its_owner(cupy, generator, expected, stall, slow, own_stream):
-    cuda = pytest.importorskip("numba.cuda")
+    cuda = numba_cuda()
     owner, other = side_stream(cupy), side_stream(cupy)
     out = cuda.device_array(COUNT, stream=cuda.external_stream(owner.ptr))
     stall(owner if slow == "owner" else other)
@@ -320,3 +322,31 @@ def test_fortran_points_are_lent_with_their_strides(cupy, torch):
     )
     assert_same_bits(cupy.asarray(points).get(), expected)
     assert_same_bits(torch.from_dlpack(points).cpu().numpy(), expected)
+
+
+def test_which_of_curands_numbers_are_ours(cupy):
+    source = """#include <curand_kernel.h>
+    template <class State> __device__ unsigned first() {
+      State state;
+      curand_init(0x123456789abcdef, 77, 1001, &state);
+      return curand(&state);
+    }
+    extern "C" __global__ void draw(unsigned* out) {
+      out[0] = first<curandStatePhilox4_32_10_t>();
+      out[1] = first<curandStateXORWOW_t>(), out[2] = first<curandStateMRG32k3a_t>();
+    }"""
+    out = cupy.empty(3, "u4")
+    cupy.RawKernel(source, "draw", backend="nvcc")((1,), (1,), (out,))
+    engines = rr.Philox4x32_10, rr.XORWOW, rr.MRG32k3a
+    ours = [engine.from_rocrand(0x123456789ABCDEF, 77, 1001).random_raw() for engine in engines]
+    assert np.isclose(out.get(), ours, 0, 300).tolist() == [True, False, False]
+    assert out[0] == ours[0]
+
+    curand = ctypes.CDLL(
+        pytest.importorskip("cuda.pathfinder").load_nvidia_dynamic_lib("curand").abs_path
+    )
+    handle, theirs = ctypes.c_void_p(), np.zeros((20_000, 64), "u4")
+    assert curand.curandCreateGeneratorHost(ctypes.byref(handle), 201) == 0
+    curand.curandSetQuasiRandomGeneratorDimensions(handle, len(theirs))
+    curand.curandGenerate(handle, theirs.ctypes, ctypes.c_size_t(theirs.size))
+    assert np.array_equal(theirs.T / 2**32, rr.Sobol(len(theirs), scramble=False).random(64))

@@ -98,6 +98,6 @@ def documentation_code():
 
 @pytest.mark.parametrize("code", list(documentation_code()))
 def test_documentation_code_runs(code):
-    for library in re.findall(r"import (cupy|torch)", code):
+    for library in re.findall(r"import (?:rocrand_np.)?(cupy|torch|dask)", code):
         pytest.importorskip(library)
     exec(code, {"np": np, "rr": rr})

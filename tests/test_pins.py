@@ -12,6 +12,7 @@ from catalogue import ELEMENTWISE, ROWS, WEIGHTS
 from helpers import ENGINES, METHODS, ROCRAND_ENGINES, TESTS, Backend, from_rocrand, host
 
 import rocrand_np as rr
+from rocrand_np.rocrand import PRNG
 
 PINS = TESTS / "data/pins.json"
 
@@ -57,6 +58,11 @@ def method_hashes(backend):
         "permutation": rng().permutation(ramp),
         "permuted": rng().permuted(ramp.reshape(40, 500), axis=0),
     }
+    for name in ("XORWOW", "MRG31K3P", "THREEFRY2_32_20"):
+        generator = PRNG(getattr(PRNG, name), 2027, is_host=backend.device == "cpu")
+        for dtype in ("f2", "f4", "f8"):
+            out = others[f"rocrand {name} lognormal {dtype}"] = np.empty(20_003, dtype)
+            generator.lognormal(out, 0.5, 0.75)
     return found | {name: digest(values) for name, values in others.items()}
 
 

@@ -126,7 +126,9 @@ __global__ void __launch_bounds__(kTwisterThreads) batches_kernel(OrderArguments
       if (group < extent.whole) {
         put_words(call, group * sizeof values, values);
       } else {
-        roc::put_bytes(call, group * sizeof values, values, sizeof values - call.item_bytes);
+        uint32_t flip = sizeof values - call.item_bytes;
+        keep_in_branch(flip);  // or each byte's place would take a scalar register throughout
+        roc::put_bytes(call, group * sizeof values, values, flip);
       }
     }
     __syncthreads();
