@@ -147,16 +147,15 @@ class RNG(ABC):
             if table is not None:
                 request.use_table(table[0].address(gpu, stream), *table[1:])
             ptr = on_host(known).ptr if isinstance(known, np.ndarray) else known.ptr
-            run = (request, kind, dtype.itemsize, table is not None, count, stream)
             if gpu is None or (target is not None and home in (stream, None)):
                 request.write_to(ptr, count)
-                self._run(*run)
+                self._run(request, stream)
                 return
             with GpuWork(gpu, stream) as work:
                 work.follow(ary, home)
                 place = work.scratch(count * dtype.itemsize) if target is None else ptr
                 request.write_to(place, count)
-                self._run(*run)
+                self._run(request, stream)
                 if target is None:
                     gpu._copy(ptr, place, count * dtype.itemsize, stream)
                     gpu._call("StreamSynchronize", stream)
@@ -166,15 +165,7 @@ class RNG(ABC):
         """Raise if the call is refused, or return the kind that the kernels know it by."""
 
     @abstractmethod
-    def _run(
-        self,
-        request: Request,
-        kind: Kind,
-        item_bytes: int,
-        has_table: bool,
-        count: int,
-        stream: int,
-    ) -> None: ...
+    def _run(self, request: Request, stream: int) -> None: ...
 
 
 def wrapped(value: SupportsIndex, name: str) -> int:

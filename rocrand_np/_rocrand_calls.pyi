@@ -22,6 +22,10 @@ class Kind(IntEnum):
 def poisson_table(rate: float) -> tuple[NDArray[np.uint8], int, int]: ...
 
 class Request:
+    kind: int
+    item_bytes: int
+    has_table: bool
+    count: int
     def __init__(
         self,
         kind: int,

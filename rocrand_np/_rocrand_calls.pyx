@@ -94,19 +94,24 @@ cdef class Request:
     """What a call makes."""
 
     cdef Call call
+    cdef readonly int kind, item_bytes
+    cdef readonly bint has_table
+    cdef readonly uint64_t count
 
     def __init__(self, int kind, int item_bytes, double mean=0, double stddev=0,
                  bint exponentiate=False):
-        self.call.kind, self.call.item_bytes = kind, item_bytes
+        self.call.kind = self.kind = kind
+        self.call.item_bytes = self.item_bytes = item_bytes
         cdef Parameters* p = &self.call.parameters
         p.mean, p.stddev, p.mean_float, p.stddev_float = mean, stddev, mean, stddev
         p.exponentiate = exponentiate
 
     def use_table(self, uintptr_t address, unsigned size, unsigned first):
         self.call.parameters.table = table_at(<void*>address, size, first)
+        self.has_table = True
 
     def write_to(self, uintptr_t out, uint64_t count):
-        self.call.out, self.call.bytes = <char*>out, count * self.call.item_bytes
+        self.call.out, self.call.bytes, self.count = <char*>out, count * self.item_bytes, count
 
     cdef int queue(self, gpu, str entry, uintptr_t stream, void* source) except -1:
         cdef GpuCall launch = <GpuCall><uintptr_t>gpu._entry(entry)
@@ -118,7 +123,7 @@ cdef class Request:
         return 0
 
     def take_points(self, uintptr_t table, uint32_t dimensions, uint64_t first, gpu, stream):
-        cdef uint64_t done = 0, part, count = self.call.bytes // self.call.item_bytes
+        cdef uint64_t done = 0, part, count = self.count
         cdef Points points = Points(<void*>table, dimensions, True, first, count // dimensions, 0)
         if gpu is not None:
             self.queue(gpu, "rocrand_points", stream, &points)

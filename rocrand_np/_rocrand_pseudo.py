@@ -158,15 +158,7 @@ class PRNG(RNG):
             raise RocRandError(TYPE_ERROR, "64-bit integers need a 64-bit engine")
         return Kind.WORDS
 
-    def _run(
-        self,
-        request: Request,
-        kind: Kind,
-        item_bytes: int,
-        has_table: bool,
-        count: int,
-        stream: int,
-    ) -> None:
+    def _run(self, request: Request, stream: int) -> None:
         gpu, order = self._gpu, self._order or self._new_order(stream)
         if gpu is None or self._states is None or self._states._queue.handle == stream:
             self._fill_from(order, request, stream)

@@ -37,14 +37,15 @@ def direction_vectors(rngtype: int, ndim: SupportsIndex = MAX_DIMENSIONS) -> NDA
     bits, scrambled = _type(rngtype)
     vectors = direction_numbers(_dimensions(ndim), bits, None)[:bits].T >> (64 - bits)
     rows: NDArray[Any] = vectors + scrambled * MAX_DIMENSIONS * bits
-    return rows.astype(np.uint32 if bits == 32 else np.uint64, order="C")
+    return np.array(rows, np.uint32 if bits == 32 else np.uint64, order="C")
 
 
 def scramble_constants(rngtype: int, ndim: SupportsIndex = MAX_DIMENSIONS) -> NDArray[Any]:
     """For ``rocrand_init``: the constant of each dimension, which is 0 for an unscrambled type."""
     bits, scrambled = _type(rngtype)
     rng = np.random.Generator(MT19937.from_rocrand(5489))
-    return rng.integers(2**bits, size=_dimensions(ndim), dtype=f"u{bits // 8}") * scrambled
+    constants = rng.integers(2**bits, size=_dimensions(ndim), dtype=f"u{bits // 8}")
+    return np.asarray(constants * scrambled)
 
 
 class QRNG(RNG):
@@ -117,24 +118,16 @@ class QRNG(RNG):
             raise RocRandError(OUT_OF_RANGE, f"there are only 2**{self._bits} points")
         return kind
 
-    def _run(
-        self,
-        request: Request,
-        kind: Kind,
-        item_bytes: int,
-        has_table: bool,
-        count: int,
-        stream: int,
-    ) -> None:
+    def _run(self, request: Request, stream: int) -> None:
         # Integers are a coordinate's top bits. A 32-bit one gives its double when ones follow it.
-        shift = 32 - 8 * item_bytes if kind == Kind.WORDS else 0
-        words = 2 if kind in LONG_KINDS else 1
-        key = words, shift, words == 2 and self._bits == 32 and not has_table
+        shift = 32 - 8 * request.item_bytes if request.kind == Kind.WORDS else 0
+        words = 2 if request.kind in LONG_KINDS else 1
+        key = words, shift, words == 2 and self._bits == 32 and not request.has_table
         if key not in self._tables:
             self._tables[key] = self._make_table(*key)
         address = self._tables[key].address(self._gpu, stream)
         request.take_points(address, self._ndim, self._position, self._gpu, stream)
-        self._position += count // self._ndim
+        self._position += request.count // self._ndim
 
     def _make_table(self, words: int, shift: int, ones: bool) -> Table:
         vectors = direction_vectors(self._type, self._ndim)

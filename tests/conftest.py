@@ -2,7 +2,7 @@ from pathlib import Path
 
 import hypothesis
 import pytest
-from helpers import ENGINES, Backend
+from helpers import ENGINES, Backend, is_emulated
 
 import rocrand_np as rr
 from rocrand_np import _bit_generator, _devices, _runtime
@@ -42,6 +42,8 @@ def pytest_report_header():
 def pytest_runtest_setup(item):
     if (item.get_closest_marker("gpu") or item.get_closest_marker("hardware")) and not rr.devices():
         pytest.skip("no GPU")
+    if item.get_closest_marker("heavy") and item.get_closest_marker("gpu") and is_emulated():
+        pytest.skip("too slow on an emulated GPU")
     if item.get_closest_marker("exclusive") and hasattr(item.config, "workerinput"):
         pytest.skip("run it without -n")
 

@@ -52,6 +52,10 @@ METHODS = [Method("words", np.uint32)] + [
 ]
 
 
+def is_emulated():
+    return any(gpu.name.startswith("Stand-in") for gpu in rr.devices())
+
+
 def data(name):
     return json.loads((TESTS / f"data/{name}.json").read_text())
 

@@ -93,6 +93,7 @@ def test_a_window_far_into_a_huge_array(engine, device, dtype):
     assert_same_bits(generator.random(box, dtype), np.reshape(rows, box))
 
 
+@pytest.mark.heavy
 def test_a_window_larger_than_one_part(device):
     generator = rr.default_rng(1, device=device, threads=2)
     generator._use_window(*_runs((3000, 3001), (3000, 3000), 2))

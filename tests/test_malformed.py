@@ -15,6 +15,7 @@ from hypothesis import strategies as st
 import rocrand_np as rr
 from rocrand_np import rocrand
 
+pytestmark = pytest.mark.heavy
 PLAIN_ERRORS = (
     TypeError,
     ValueError,

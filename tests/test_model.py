@@ -6,6 +6,7 @@ import pickle
 from functools import cache
 
 import numpy as np
+import pytest
 from helpers import assert_same_bits, draw_words, host, refused, scripted
 from hypothesis import settings
 from hypothesis import strategies as st
@@ -112,6 +113,7 @@ def machine_for(engine, device):
     return Machine
 
 
+@pytest.mark.heavy
 def test_any_sequence_of_operations(engine, device):
     run_state_machine_as_test(
         machine_for(engine, device), settings=settings(stateful_step_count=STEPS)

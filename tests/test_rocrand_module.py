@@ -21,7 +21,6 @@ TYPES = {
     )
     for name in GENERATORS
 }
-PSEUDO = [name for name in TYPES if "sobol" not in name]
 INTEGERS = {"char": "u1", "short": "u2", "uint32": "u4", "long_long": "u8"}
 FUNCTIONS = (
     {fn: ("generate", dtype) for fn, dtype in INTEGERS.items()}
@@ -69,6 +68,7 @@ def functions_of(name):
 
 
 @pytest.mark.parametrize("name", GENERATORS)
+@pytest.mark.heavy
 def test_rocrands_vectors(name, backend):
     if name == "mt19937" and backend.device == "cpu" and instruction_set() != instruction_sets()[0]:
         pytest.skip("slow to seed, and the next test compares the instruction sets")
@@ -99,7 +99,9 @@ def test_rocrands_vectors(name, backend):
     assert checked > 30
 
 
-@pytest.mark.parametrize("name", GENERATORS)
+@pytest.mark.parametrize(
+    "name", [pytest.param(x, marks=[pytest.mark.heavy] * (x == "mt19937")) for x in GENERATORS]
+)
 def test_every_device_and_alignment_gives_the_same_bits(name, backend):
     options = {"ndim": 3, "offset": 5} if "sobol" in name else {}
     ours, plain = make(name, backend.device, **options), make(name, "cpu", **options)
@@ -113,6 +115,7 @@ def test_every_device_and_alignment_gives_the_same_bits(name, backend):
 
 @pytest.mark.parametrize("name", GENERATORS)
 @pytest.mark.parametrize("fn", ["uint32", "normal_double"])
+@pytest.mark.heavy
 def test_a_long_call_equals_its_rounds(name, fn, device):
     """Threads and Ctrl-C cut a long call into other parts."""
     n, parts = 2**19 * 8 // int(FUNCTIONS[fn][1][1]), 9
@@ -122,6 +125,7 @@ def test_a_long_call_equals_its_rounds(name, fn, device):
     )
 
 
+@pytest.mark.heavy
 def test_mt19937s_tail_is_reversed_inside_a_batch(device):
     """The vectors avoid this case, which rocRAND's CPU generator gets wrong."""
     words = call(make("mt19937", device), "uint32", 8)
@@ -229,6 +233,7 @@ def test_size_and_numpy_arrays_on_either_device(device):
         ("sobol32", lambda g: setattr(g, "ndim", 20001), RocRandError, 104),
     ],
 )
+@pytest.mark.heavy
 def test_a_refusal_moves_nothing(name, attempt, error, status, device):
     options = {"ndim": 3, "offset": 2**32 - 9} if "sobol" in name else {}
     generator, twin = make(name, device, **options), make(name, "cpu", **options)
