@@ -10,18 +10,13 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any, TypeVar
 
-from ._capture import refuse_capture
 from ._locks import new_lock
 from ._memory import Memory
-from ._runtime import CudaRuntime, GpuError, HipRuntime, Runtime, error_for
+from ._runtime import FORKED, CudaRuntime, GpuError, HipRuntime, Runtime, error_for
 
 T = TypeVar("T")
 
 RUNTIMES: list[type[Runtime]] = [HipRuntime, CudaRuntime]
-FORKED = (
-    "this process was forked after its parent used a GPU, which the runtime does not survive; "
-    'start it with the "spawn" or "forkserver" method'
-)
 
 
 class Gpu(str):
@@ -58,12 +53,6 @@ class Gpu(str):
     def _entry(self, name: str) -> int | None:
         """The address of one of the library's functions."""
         return ctypes.cast(self._library[f"rr_gpu_{name}"], ctypes.c_void_p).value
-
-    def _check_ready(self) -> None:
-        """Raise if no fill can start now."""
-        if self._forked:
-            raise GpuError(FORKED)
-        refuse_capture(self)
 
     def _run(self, function: Callable[..., T], *arguments: Any) -> T:
         """Call with this device current, and put the caller's back."""

@@ -23,6 +23,7 @@ from libc.string cimport memcpy, memset
 from . cimport _core
 from ._bit_generator cimport Engine, check_parameters, distribution_info
 from ._broadcast cimport Arrays
+from ._capture cimport check_ready
 from ._core cimport Fill, GpuCheck, GpuFill, GpuScratchWords
 from ._distribution cimport Distribution, obey
 
@@ -172,7 +173,7 @@ cdef class Filler:
             raise ValueError("stream= needs a GPU, but the generator is on the CPU")
         queue = None if stream is None else as_queue(stream, gpu)
         if gpu is not None and (size is not None or out is not None):
-            gpu._check_ready()
+            check_ready(gpu)
 
         known = out  # or a description of it, with the same shape and dtype
         home = None  # the stream on which the output's owner uses it
@@ -210,7 +211,7 @@ cdef class Filler:
                 return self.draw_one(&request, kind, table)
         else:
             if out is None and size is None and gpu is not None:
-                gpu._check_ready()
+                check_ready(gpu)
             if out is not None or size is not None:
                 size = as_shape(size) if out is None else known.shape
             arrays = Arrays(given, size[:-1] if has_rows else size)

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from ._broadcast import on_host
+from ._capture import check_ready
 from ._device_array import Target, allocate, as_shape, c_strides
 from ._filler import Filler, host_array
 from ._foreign import Strided, on_gpu, required_target
@@ -34,7 +35,7 @@ class Job:
                 out = host_array(out)
                 self._out, fortran = on_host(out), not out.flags.c_contiguous
         else:
-            gpu._check_ready()
+            check_ready(gpu)
             if out is not None:
                 target = required_target(out, gpu)
                 self._out, fortran, home = on_gpu(out), target.fortran, target.stream

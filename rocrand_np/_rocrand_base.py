@@ -9,6 +9,7 @@ from typing import Any, NoReturn, SupportsIndex
 import numpy as np
 
 from ._broadcast import on_host
+from ._capture import check_ready
 from ._devices import find_gpu
 from ._filler import host_array
 from ._foreign import target_of
@@ -123,7 +124,7 @@ class RNG(ABC):
         if isinstance(ary, DeviceNDArray) and ary._own is not None:
             ary = ary._own
         if gpu is not None:
-            gpu._check_ready()
+            check_ready(gpu)
         target = None if gpu is None else target_of(ary, gpu)
         known = target or host_array(ary)
         dtype, kind = known.dtype, kinds.get(known.dtype)

@@ -10,6 +10,10 @@ from functools import cache, reduce
 from typing import Any, ClassVar
 
 OUT_OF_MEMORY = 2  # the same code in both
+FORKED = (
+    "this process was forked after its parent used a GPU, which the runtime does not survive; "
+    'start it with the "spawn" or "forkserver" method'
+)
 
 
 class GpuError(RuntimeError):

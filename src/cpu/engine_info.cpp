@@ -5,7 +5,7 @@
 #include <array>
 #include <utility>
 
-#include "kernels.h"
+#include "instruction_sets.h"
 
 namespace rocrand_np::cpu {
 namespace {
@@ -42,7 +42,13 @@ EngineInfo describe(int index) {
       [](uint32_t* s, uint64_t seed, uint32_t variant) { seed_rocrand<E>(s, seed, variant, 0); },
       [](const uint32_t* s) { return E::fault(*reinterpret_cast<const State*>(s)); },
       [](uint32_t* s, const uint32_t* distance, size_t limbs) {
-        advance<E>(*reinterpret_cast<State*>(s), distance, limbs);
+        State& state = *reinterpret_cast<State*>(s);
+        if constexpr (E::family == Family::twister) {
+          TwisterJumps<E>::advance(state, distance, limbs,
+                                   kernels().add_rows[index_in<E>(Engines{})]);
+        } else {
+          advance<E>(state, distance, limbs);
+        }
       },
       E::native,
       []([[maybe_unused]] uint32_t* s) -> uint32_t {

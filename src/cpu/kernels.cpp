@@ -47,10 +47,15 @@ void correlate(const Correlate job) {
   }
 }
 
+template <class E>
+void add_rows([[maybe_unused]] const uint32_t* (&from)[8], [[maybe_unused]] uint32_t* sum) {
+  if constexpr (E::family == Family::twister) TwisterJumps<E>::add_rows(from, sum);
+}
+
 template <class... E, class... D>
 constexpr Kernels make_kernels(List<E...>, List<D...>) {
-  return {kVectorBytes, {tile<E>...}, {transform<D>...}, narrow,
-          flip,         spread,       normalize,         correlate};
+  return {kVectorBytes, {tile<E>...}, {add_rows<E>...}, {transform<D>...}, narrow,
+          flip,         spread,       normalize,        correlate};
 }
 
 }  // namespace

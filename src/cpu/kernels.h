@@ -5,6 +5,8 @@
 // distribution, not for each pair.
 #pragma once
 
+#include <rocrand_np/twister_jumps.h>
+
 #include "../common/operations.h"
 
 namespace rocrand_np::cpu {
@@ -39,6 +41,7 @@ struct Transform {
 struct Kernels {
   int vector_bytes;
   TileKernel* tile[Engines::size];
+  AddRows* add_rows[Engines::size];  // for the Twisters
   void (*transform[Distributions::size])(Transform);
   void (*narrow)(const void* from, char kind, int from_bytes, void* to, int bytes, size_t count);
   // For Sobol points: out = (sheet ^= flips), and out = sheet ^ a repeated pair of words.

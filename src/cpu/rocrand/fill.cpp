@@ -129,7 +129,8 @@ uint32_t start_generators(const Cpu& cpu, const Place& place, uint32_t done) {
   const uint32_t count = std::min<uint32_t>(done, 512);
   in_chunks(std::min<uint64_t>(cpu.threads, count / 8), count, 1, [&](uint64_t i, uint64_t) {
     MT19937::Terms& terms = states[done + i].terms = states[done + i - (1 << k)].terms;
-    TwisterJumps<MT19937>::jump({}, terms, Batches::doubling(k), kernels_for(cpu).add_rows);
+    TwisterJumps<MT19937>::jump({}, terms, Batches::doubling(k),
+                                cpu.kernels->add_rows[index_in<MT19937>(Engines{})]);
   });
   return (done + count) % Batches::generators;
 }

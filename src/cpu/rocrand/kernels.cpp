@@ -103,10 +103,6 @@ void temper(uint32_t* terms, size_t count) {
     store(terms + i, MT19937::Recurrence{}.word<Simd>(terms + i));
 }
 
-void add_rows(const uint32_t* (&from)[8], uint32_t* sum) {
-  TwisterJumps<MT19937>::add_rows(from, sum);
-}
-
 template <class E, class... K>
 constexpr EngineKernels kernels_for(List<K...>) {
   return {{groups<GroupOf<E, K::kind>>...}, start_lanes<E>, step_lanes<E>};
@@ -114,12 +110,7 @@ constexpr EngineKernels kernels_for(List<K...>) {
 
 template <class... E, class... K>
 constexpr CpuKernels make_kernels(List<E...>, List<K...>) {
-  return {{kernels_for<E>(Kinds{})...},
-          {groups<PointGroup<K::kind>>...},
-          tile,
-          twist,
-          temper,
-          add_rows};
+  return {{kernels_for<E>(Kinds{})...}, {groups<PointGroup<K::kind>>...}, tile, twist, temper};
 }
 
 }  // namespace

@@ -22,7 +22,6 @@ struct CpuKernels {
   void (*tile)(TwisterState<MTGP32>&, int inputs, uint32_t* outputs);
   void (*twist)(MT19937::Terms&);
   void (*temper)(uint32_t* terms, size_t count);  // in whole vectors
-  TwisterJumps<MT19937>::AddRows* add_rows;
 };
 
 extern const CpuKernels kernels_avx512, kernels_avx2, kernels_baseline;

@@ -11,6 +11,8 @@
 
 namespace rocrand_np {
 
+using AddRows = void(const uint32_t* (&from)[8], uint32_t* sum);
+
 // The caches take no lock, so that a fork cannot inherit a held one.
 template <class E>
 class TwisterJumps {
@@ -41,7 +43,6 @@ class TwisterJumps {
   static constexpr int length = (size + 3) / 4 * 4;  // aligned for vectors
 
   // A jump's inner loop. A caller may pass it compiled for wider vectors.
-  using AddRows = void(const uint32_t* (&from)[8], uint32_t* sum);
   static __attribute__((always_inline)) void add_rows(const uint32_t* (&from)[8],
                                                       uint32_t* __restrict sum) {
     for (int j = 0; j < length; ++j) {
@@ -49,11 +50,12 @@ class TwisterJumps {
     }
   }
 
+  static void plain_add_rows(const uint32_t* (&from)[8], uint32_t* sum) { add_rows(from, sum); }
+
   // Horner's rule, a word of the polynomial at a time: the sum takes 32 steps, and gains a row for
   // each of the word's eight digits. A digit's row is the sum of the sequences that it selects.
-  static void jump(
-      const Recurrence& recurrence, Terms& terms, const Gf2Polynomial& by,
-      AddRows* add = [](const uint32_t* (&from)[8], uint32_t* sum) { add_rows(from, sum); }) {
+  static void jump(const Recurrence& recurrence, Terms& terms, const Gf2Polynomial& by,
+                   AddRows* add) {
     constexpr int stride = length + 32;
     std::vector<uint32_t> rows(16 * stride), x(stride + 3), sums(33 * size + stride);
     store(x.data(), terms);
@@ -89,7 +91,8 @@ class TwisterJumps {
     return Gf2Ring(*moduli[variant]);
   }
 
-  static void advance(typename E::State& state, const uint32_t* limbs, size_t count) {
+  static void advance(typename E::State& state, const uint32_t* limbs, size_t count,
+                      AddRows* add = plain_add_rows) {
     while (count && limbs[count - 1] == 0) --count;
     if (count == 0) return;
     const Recurrence recurrence(E::variant(state));
@@ -101,7 +104,7 @@ class TwisterJumps {
     uint64_t borrow = size, remainder = 0;
     for (uint32_t& limb : distance) borrow = std::exchange(limb, limb - borrow) < borrow;
     for (size_t i = count; i--;) remainder = (remainder << 32 | limbs[i]) % size;
-    jump(recurrence, state.x, polynomial(E::variant(state), distance));
+    jump(recurrence, state.x, polynomial(E::variant(state), distance), add);
     step(recurrence, state.x, size + E::pass(state, size + remainder));
   }
 };

@@ -1,0 +1,1 @@
+cpdef int check_ready(gpu) except -1
