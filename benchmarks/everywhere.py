@@ -126,7 +126,7 @@ def cpu_cases(n: int) -> Iterator[Case]:
     import rocrand_np.dask
 
     numpy = np.random.default_rng(1)
-    memory = np.zeros(n + 1, "f8" if n < 10**9 else "f4")
+    memory = np.zeros(n + 2, "f8" if n < 10**9 else "f4")
     peers = {case: draw(numpy, case, n) for case in BASIC + OTHERS}
     outs = {case: memory.view(case[2])[1 : n + 1] for case in BASIC}
     into = {case: draw(numpy, case, n, out=outs[case]) for case in BASIC}

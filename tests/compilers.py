@@ -1,9 +1,11 @@
 """The compilers that users give our headers to."""
 
+import importlib
 import os
 import shutil
 import sys
 import warnings
+from functools import cache
 
 import pytest
 from helpers import run
@@ -72,12 +74,18 @@ def nvrtc(source, *flags):
     return code.decode()
 
 
-def numba_cuda():
-    pytest.importorskip("numba_cuda")
+@cache  # importing it again after a failure can crash
+def _numba_cuda_error():
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", DeprecationWarning)
-            import numba.cuda.cudaimpl
+            importlib.import_module("numba.cuda.cudaimpl")
     except AttributeError as error:
+        return error
+
+
+def numba_cuda():
+    pytest.importorskip("numba_cuda")
+    if error := _numba_cuda_error():
         pytest.skip(f"numba-cuda needs an older NumPy: {error}", allow_module_level=True)
-    return numba.cuda
+    return sys.modules["numba.cuda"]

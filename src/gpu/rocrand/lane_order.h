@@ -49,7 +49,7 @@ __global__ void __launch_bounds__(kLaneThreads) lanes_kernel(LaneArguments args)
   char* to = call.out + first * size;
   roc::with_shape<G>(call.parameters, [&](auto exponentiate) {
     RR_NO_UNROLL
-    for (uint32_t left = rounds; left; --left, to += round) {
+    for (uint32_t left = rounds; left > 0; --left, to += round) {
       Array<typename G::Values, own> groups;
       RR_UNROLL
       for (int k = 0; k < own; ++k)
