@@ -17,6 +17,10 @@ Size: TypeAlias = SupportsIndex | Sequence[SupportsIndex]
 DLPACK_CPU = (1, 0)
 NO_BYTES = np.dtype([])
 
+# The objects that keep arrays' streams valid. Were an array their only holder, the garbage collector
+# could destroy the stream first, and then free the array on it.
+_stream_owners: dict[int, object] = {}
+
 
 def as_shape(size: Size) -> tuple[int, ...]:
     """NumPy's reading of `size`, and its errors, with nothing allocated."""
@@ -78,10 +82,11 @@ class DeviceArray:
         gpu._order(array._queue.handle, queue.handle)
         return array
 
-    def __del__(self, is_finalizing: Any = sys.is_finalizing) -> None:
+    def __del__(self, is_finalizing: Any = sys.is_finalizing, owners: Any = _stream_owners) -> None:
         gpu, ptr, _, size, dtype, _, _ = self._target
         if ptr and not (gpu._forked or is_finalizing()):
             gpu._memory.free(ptr, size * dtype.itemsize, self._queue.handle, self._lent)
+        owners.pop(id(self), None)
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -191,5 +196,7 @@ def allocate(
     ptr = gpu._memory.allocate(nbytes, home.handle) if nbytes else 0
     array = object.__new__(DeviceArray)
     array._lent, array._queue = home is not queue, home
+    if home.owner is not None:
+        _stream_owners[id(array)] = home.owner
     array._target = Target(gpu, ptr, shape, size, dtype, fortran and min(shape) > 1, home.handle)
     return array

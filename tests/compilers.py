@@ -74,7 +74,7 @@ def nvrtc(source, *flags):
     return code.decode()
 
 
-@cache  # importing it again after a failure can crash
+@cache
 def _numba_cuda_error():
     try:
         with warnings.catch_warnings():

@@ -99,6 +99,18 @@ def test_an_array_keeps_its_stream(generator):
     assert_same_bits(array, rr.default_rng(1).random(1000))
 
 
+def test_an_array_is_freed_before_its_stream_in_a_cycle(generator):
+    stream = rr.Stream()
+    cycle, alive = [stream, generator.random(2**18, stream=stream)], weakref.ref(stream)
+    cycle.append(cycle)
+    seen = []
+    watch = weakref.ref(cycle[1], lambda _: seen.append(alive() is not None))
+    del stream, cycle
+    gc.collect()
+    gc.collect()
+    assert (seen, watch(), alive()) == ([True], None, None)
+
+
 def test_fills_on_different_streams_stay_in_order(generator):
     array, streams = rr.DeviceArray(100_000), [rr.Stream(), None, rr.Stream(), 2, 0]
     for stream in streams:
