@@ -17,8 +17,8 @@ Size: TypeAlias = SupportsIndex | Sequence[SupportsIndex]
 DLPACK_CPU = (1, 0)
 NO_BYTES = np.dtype([])
 
-# The objects that keep arrays' streams valid. Were an array their only holder, the garbage collector
-# could destroy the stream first, and then free the array on it.
+# The objects that keep arrays' streams valid. Were an array their only holder, the garbage
+# collector could destroy the stream first, and then free the array on it.
 _stream_owners: dict[int, object] = {}
 
 
