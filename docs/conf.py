@@ -1,7 +1,6 @@
 """The manual. It needs doxygen, and rocrand_np installed: sphinx-build -W docs build/manual"""
 
 import subprocess
-import tempfile
 from pathlib import Path
 
 import rocrand_np
@@ -26,12 +25,14 @@ autodoc_typehints = "none"
 napoleon_use_ivar = True
 doctest_global_setup = "import numpy as np\nimport rocrand_np as rr"
 
-_xml = tempfile.TemporaryDirectory()
+_root = Path(__file__).parents[1]
+_xml = _root / "build/doxygen"
+_xml.mkdir(parents=True, exist_ok=True)
 subprocess.run(
     ["doxygen", "-"],
     input=f"""
         INPUT = rocrand_np/kernel rocrand/rocrand.h rocrand/rocrand_kernel.h
-        OUTPUT_DIRECTORY = "{_xml.name}"
+        OUTPUT_DIRECTORY = "{_xml}"
         GENERATE_XML = YES
         GENERATE_HTML = NO
         GENERATE_LATEX = NO
@@ -41,8 +42,8 @@ subprocess.run(
         WARN_IF_UNDOCUMENTED = NO
         WARN_AS_ERROR = YES
     """,
-    cwd=Path(__file__).parents[1] / "src/include",
+    cwd=_root / "src/include",
     text=True,
     check=True,
 )
-breathe_projects, breathe_default_project = {project: f"{_xml.name}/xml"}, project
+breathe_projects, breathe_default_project = {project: f"{_xml}/xml"}, project
