@@ -131,7 +131,9 @@ def test_rocrand(device, kind, name, data):
 @pytest.mark.parametrize("name", ["advance", "jumped", "kernel_state", "from_rocrand", "spawn"])
 def test_engines(engine, name, data):
     bit_generator = engine(1)
-    attempt(getattr(bit_generator, name, engine), data, lambda: bit_generator.state)
+    attempt(
+        getattr(bit_generator, name, lambda seed: engine(seed)), data, lambda: bit_generator.state
+    )
 
 
 @thorough
