@@ -18,7 +18,7 @@ UNITS = {
     "gpu__dram_throughput": "memory",
     "lts__throughput": "L2",
     "l1tex__throughput": "L1",
-    "sm__issue_active": "issue",
+    "sm__issue_active": "dispatch",
     "sm__pipe_alu_cycles_active": "integer",
     "sm__pipe_fmaheavy_cycles_active": "multiply",
     "sm__pipe_fp64_cycles_active": "float64",
