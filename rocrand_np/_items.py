@@ -44,8 +44,8 @@ def take_on_host(items: NDArray[Any], indices: NDArray[Any], axis: int, into: ND
     """In parts, so that Ctrl-C works."""
     step = 2**20 * len(indices) // (into.size or 1) + 1 if axis == 0 else len(indices) or 1
     for first in range(0, len(indices), step):
-        part = into[first : first + step] if axis == 0 else into
-        items.take(indices[first : first + step], axis, part, "clip")  # which does not buffer
+        piece = into[first : first + step] if axis == 0 else into
+        items.take(indices[first : first + step], axis, piece, "clip")  # which does not buffer
 
 
 def take(

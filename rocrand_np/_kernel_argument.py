@@ -3,7 +3,7 @@
 import ctypes
 from collections.abc import Sequence
 from functools import cache
-from typing import Any, NoReturn
+from typing import Any
 
 import numpy as np
 
@@ -28,14 +28,12 @@ class KernelArgument(np.ndarray[Any, Any]):
         """The same memory as a ctypes structure."""
         return _structure(self.nbytes // 8).from_buffer(self.data)
 
-    def __reduce__(self) -> Any:
-        return super().__reduce__() if self._table is None else self._refuse_pickling()
-
     def __reduce_ex__(self, protocol: Any) -> Any:
+        if self._table is not None:
+            raise TypeError(
+                "this argument holds an address: pickle the object that made it instead"
+            )
         return self.__reduce__()
-
-    def _refuse_pickling(self) -> NoReturn:
-        raise TypeError("this argument holds an address: pickle the object that made it instead")
 
 
 @cache

@@ -193,10 +193,8 @@ class Generator:
 
 def _leading_chunks(shape: tuple[int, ...], dtype: np.dtype[Any]) -> tuple[int, ...]:
     """Chunks of Dask's usual size that are each one run of the stream."""
-    room, lengths = (
-        dask.utils.parse_bytes(dask.config.get("array.chunk-size")) // dtype.itemsize,
-        [],
-    )
+    room = dask.utils.parse_bytes(dask.config.get("array.chunk-size")) // dtype.itemsize
+    lengths = []
     for whole in shape[::-1]:
         lengths.append(max(min(whole, room), 1))
         room //= max(whole, 1)
