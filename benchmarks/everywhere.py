@@ -1,12 +1,13 @@
 """Every engine and method through each way in, at sizes and parameters that nothing is tuned for.
 
-Each cell is our time over the fastest peer's: the median over the cases, and the worst. `--gpu`
-needs CuPy and PyTorch.
+Each cell is our time over the fastest peer's: the median over the cases, and the worst. Each case's
+two times go to standard error, in µs. `--gpu` needs CuPy and PyTorch.
 """
 
 import argparse
 import contextlib
 import statistics
+import sys
 import time
 import warnings
 from collections import defaultdict
@@ -76,17 +77,15 @@ Case = tuple[str, str, Call, list[Call]]  # the way in, a label, our call and th
 
 
 def timed(call: Call, finish: Call) -> float:
-    """Seconds: the best of three batches of about a millisecond, or of fewer if they are long."""
-    call()
-    finish()
+    """Seconds: the best of a few batches of about a millisecond, or of fewer if they are long."""
     best, repeat = float("inf"), 1
-    for _ in range(4):
+    for turn in range(6):
         start = time.perf_counter()
         for _ in range(repeat):
             call()
         finish()
         best = min(best, (time.perf_counter() - start) / repeat)
-        if best > 0.02:
+        if best > (0.02 if turn else 0.5):  # the first may have built tables
             break
         repeat = min(int(1e-3 / best) + 1, 200)
     return best
@@ -107,12 +106,10 @@ def label(engine: type, case: tuple) -> str:
     return " ".join(filter(None, [engine.__name__, case[0], case[2]]))
 
 
-def pairs(n: int) -> Iterator[tuple[type, tuple]]:
+def pairs() -> Iterator[tuple[type, tuple]]:
     """Every engine on the basic methods. The others on Philox, and on the engines in turn."""
-    yield from (
-        (engine, case) for engine in ENGINES for case in (BASIC if n < 10**9 else BASIC[::2])
-    )
-    for i, case in enumerate(OTHERS if n < 10**9 else []):
+    yield from ((engine, case) for engine in ENGINES for case in BASIC)
+    for i, case in enumerate(OTHERS):
         yield from ((engine, case) for engine in (ENGINES[0], ENGINES[1 + i % (len(ENGINES) - 1)]))
 
 
@@ -126,33 +123,33 @@ def cpu_cases(n: int) -> Iterator[Case]:
     import rocrand_np.dask
 
     numpy = np.random.default_rng(1)
-    memory = np.zeros(n + 2, "f8" if n < 10**9 else "f4")
+    for name, call in ROWS.items():
+        if n < 10**9 or "choice" not in name:  # NumPy would take 64 GB
+            yield "Ours, CPU", name, partial(call, rr.default_rng(1), n), [partial(call, numpy, n)]
+    memory = np.ones(n + 2)
     peers = {case: draw(numpy, case, n) for case in BASIC + OTHERS}
     outs = {case: memory.view(case[2])[1 : n + 1] for case in BASIC}
     into = {case: draw(numpy, case, n, out=outs[case]) for case in BASIC}
-    for engine, case in pairs(n):
+    for engine, case in pairs():
         ours, name = rr.Generator(engine(1).advance(1)), label(engine, case)
-        if n < 10**9:
-            yield "Ours, CPU", name, draw(ours, case, n), [peers[case]]
+        yield "Ours, CPU", name, draw(ours, case, n), [peers[case]]
         if case in BASIC:
             yield "Unaligned `out=`, CPU", name, draw(ours, case, n, out=outs[case]), [into[case]]
-        if n < 10**7 or (case in BASIC and n < 10**9):
+        if n < 10**7 or case in BASIC or engine is ENGINES[0]:
             yield (
                 "NumPy's `Generator`",
                 name,
                 draw(np.random.Generator(engine(1)), case, n),
                 [peers[case]],
             )
-    for name, call in ROWS.items() if n < 10**9 else ():
-        yield "Ours, CPU", name, partial(call, rr.default_rng(1), n), [partial(call, numpy, n)]
     for name, number in rocrand_types():
         generator = rocrand.PRNG(number, 2**64 // 7, is_host=True)
-        for case in BASIC if n < 10**9 else BASIC[::2]:
+        for case in BASIC:
             method, *parameters = ROCRAND[case[0]]
             call = partial(getattr(generator, method), outs[case], *parameters)
             yield "`rocrand`, CPU", f"{name} {method} {case[2]}", call, [into[case]]
     side = int(n**0.5)
-    for case in BASIC[1::2] + OTHERS[5::10] if n < 10**9 else BASIC[::2]:
+    for case in BASIC[1::2] + OTHERS[5::10]:
         calls = [
             partial(
                 lambda make: make().max().compute(),
@@ -184,14 +181,11 @@ def gpu_cases(n: int) -> Iterator[Case]:
 
     modules, peers = (cupy.random.default_rng(1), cupy.random), {}
     memory = cupy.zeros(n + 2, "f8")
-    for engine, case in pairs(n):
+    for engine, case in pairs():
         ours, name = rr.Generator(engine(1).advance(1), "gpu"), label(engine, case)
         kind = torch.float32 if case[2] == "f4" else torch.float64
         if case not in peers:
-            allocating = {"random": torch.rand, "standard_normal": torch.randn}.get(case[0])
             by_torch = partial(torch_call, case[0], case[1], n, kind)
-            if allocating:
-                by_torch = partial(partial, allocating, n, dtype=kind, device="cuda")
             peers[case] = working([*(partial(draw, m, case, n) for m in modules), by_torch])
         yield "Ours, GPU", name, draw(ours, case, n), peers[case]
         if case in BASIC:
@@ -241,6 +235,7 @@ def compare(
             known |= {peer: timed(peer, finish) for peer in peers if peer not in known}
             if peers:
                 own, best = timed(ours, finish), min(known[peer] for peer in peers)
+                print(f"{way}; {n}; {name}; {1e6 * own:.1f}; {1e6 * best:.1f}", file=sys.stderr)
                 ratios[way][n].append((own / best, f"{name} ({1e6 * own:,.1f} µs)"))
 
     def cell(found: list[tuple[float, str]]) -> str:
@@ -270,13 +265,14 @@ def compare(
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--gpu", action="store_true")
-    parser.add_argument("--sizes", type=int, nargs="+", default=SIZES)
+    parser.add_argument("--sizes", type=int, nargs="+", help="the CPU takes 10**9 only if asked")
     parser.add_argument("--show", type=int, default=1, help="how many of the slower cases to name")
     options = parser.parse_args()
     warnings.simplefilter("ignore", FutureWarning)  # CuPy calls some methods experimental
     if options.gpu:
         import torch
 
-        compare("gpu", gpu_cases, torch.cuda.synchronize, options.sizes, options.show)
+        compare("gpu", gpu_cases, torch.cuda.synchronize, options.sizes or SIZES, options.show)
     else:
-        compare("cpu", cpu_cases, lambda: None, options.sizes, options.show)
+        key = "cpu-billion" if options.sizes == SIZES[-1:] else "cpu"
+        compare(key, cpu_cases, lambda: None, options.sizes or SIZES[:-1], options.show)

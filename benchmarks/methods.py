@@ -146,7 +146,7 @@ def small_calls() -> None:
 
 
 def torch_call(name: str, arguments: tuple[Any, ...], count: int, dtype: Any) -> Call | None:
-    """PyTorch's way to make the same values, in place where it has one."""
+    """PyTorch's way to make the same values in a new tensor."""
     import torch
 
     def full(x: Any) -> Any:
@@ -155,17 +155,21 @@ def torch_call(name: str, arguments: tuple[Any, ...], count: int, dtype: Any) ->
     def empty(kind: Any = dtype) -> Any:
         return torch.empty(count, dtype=kind, device="cuda")
 
+    def into_new(method: str, kind: Any = dtype) -> Call:
+        function = getattr(torch.Tensor, method)
+        return lambda: function(empty(kind), *arguments)
+
     def sample(law: str) -> Call:
         return getattr(torch.distributions, law)(*map(full, arguments), validate_args=False).sample
 
     ways = {
-        "random": lambda: empty().uniform_,
-        "standard_normal": lambda: empty().normal_,
-        "integers": lambda: partial(empty(torch.int64).random_, *arguments),
-        "standard_exponential": lambda: empty().exponential_,
-        "standard_cauchy": lambda: empty().cauchy_,
-        "geometric": lambda: partial(empty(torch.int64).geometric_, *arguments),
-        "truncated_normal": lambda: partial(torch.nn.init.trunc_normal_, empty(), 0, 1, *arguments),
+        "random": lambda: partial(torch.rand, count, dtype=dtype, device="cuda"),
+        "standard_normal": lambda: partial(torch.randn, count, dtype=dtype, device="cuda"),
+        "integers": lambda: partial(torch.randint, *arguments, (count,), device="cuda"),
+        "standard_exponential": partial(into_new, "exponential_"),
+        "standard_cauchy": partial(into_new, "cauchy_"),
+        "geometric": partial(into_new, "geometric_", torch.int64),
+        "truncated_normal": lambda: lambda: torch.nn.init.trunc_normal_(empty(), 0, 1, *arguments),
         "poisson": lambda: partial(torch.poisson, *map(full, arguments)),
         "binomial": lambda: partial(torch.binomial, *map(full, arguments)),
         "standard_gamma": lambda: partial(torch._standard_gamma, *map(full, arguments)),

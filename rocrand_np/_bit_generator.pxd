@@ -1,15 +1,17 @@
-from libc.stdint cimport uint64_t
+from libc.stdint cimport uint64_t, uintptr_t
 from numpy.random cimport BitGenerator
 
+from ._checkpoints cimport Checkpoints
 from ._core cimport DistributionInfo, Fill, GpuFill, Kernels, Points, Rules, WordStream
 
 
 cdef class Engine(BitGenerator):
     cdef WordStream* stream
     cdef object acquire, release  # the lock's: `with` would look them up at every fill
+    cdef Checkpoints checkpoints  # a Twister's, from its latest fill on a GPU
     cdef int fill_on_cpu(self, const Fill* request, object threads) except -1
-    cdef int fill_on_gpu(self, const Fill* request, GpuFill launch, int device,
-                         void* stream) except? -1000
+    cdef int fill_on_gpu(self, Fill* request, GpuFill launch, gpu, int device, uintptr_t stream,
+                         queue) except -1
 
 # The CPU library, for the other modules.
 cdef const DistributionInfo* distribution_info(int index) noexcept

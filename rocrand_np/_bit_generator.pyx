@@ -9,7 +9,7 @@ from . import _state
 from ._locks import new_lock
 
 from cpython.exc cimport PyErr_CheckSignals
-from libc.stdint cimport uint32_t, uint64_t
+from libc.stdint cimport uint32_t, uint64_t, uintptr_t
 from libcpp.atomic cimport atomic
 from libcpp.vector cimport vector
 
@@ -206,18 +206,36 @@ cdef class Engine(BitGenerator):
             self.release()
         return 0
 
-    cdef int fill_on_gpu(self, const Fill* request, GpuFill launch, int device,
-                         void* stream) except? -1000:
-        """Returns the library's error code, and moves the stream only if that is 0."""
+    cdef int fill_on_gpu(self, Fill* request, GpuFill launch, gpu, int device, uintptr_t stream,
+                         queue) except -1:
+        """Moves the stream only if the fill is queued. `queue` is as for Checkpoints.prepare."""
         cdef uint32_t[kMaxStateWords] state
-        cdef int code = 0, words_each = distribution_info(request.distribution).words
+        cdef const EngineInfo* info = self.stream.engine()
+        cdef uint64_t words = request.count * distribution_info(request.distribution).words
+        cdef Checkpoints kept = None
+        cdef int code = 0
         self.acquire()
         try:
+            if info.jump_words:
+                kept = self.checkpoints
+                if kept is None or kept.gpu is not gpu or kept.stream != stream:
+                    kept = self.checkpoints = Checkpoints(gpu, stream)
+                kept.prepare(words, self.stream.owed(), 4 * info.state_words, queue)
+                # Whatever else moves or reads the stream settles what it owes.
+                if kept.owed == 0 or kept.owed != self.stream.owed():
+                    kept.place.taken = 0
+                request.checkpoints, kept.owed = &kept.place, 0
             with nogil:
-                self.stream.get_state(state)
-                code = launch(device, stream, self.stream.engine().index, state, request)
+                if not (request.checkpoints and request.checkpoints.taken):
+                    self.stream.get_state(state)
+                code = launch(device, <void*>stream, info.index, state, request)
                 if code == 0:
-                    self.stream.skip(request.count * words_each)
+                    self.stream.skip_later(words)
+            if kept is not None:
+                kept.owed = 0 if code else self.stream.owed()
+                kept.finish()
         finally:
             self.release()
-        return code
+        if code:
+            raise gpu._fill_error(code)
+        return 0

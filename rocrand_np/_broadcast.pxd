@@ -1,8 +1,10 @@
 from libc.stdint cimport uint64_t
+cimport numpy as cnp
 
 from ._core cimport Operands
 
 
+cpdef object on_host(cnp.ndarray array)
 cdef bint lay_out(Operands* view, list arrays, tuple shape, bint fortran) except -1
 
 cdef class Arrays:

@@ -8,15 +8,18 @@ import numpy as np
 from numpy.lib.array_utils import normalize_axis_index
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from ._device_array import Size, as_shape
+from ._allocation import as_shape
+from ._device_array import Size
 from ._filler import Filler
 from ._foreign import as_host, download, shape_of
 from ._indices import Draw, copy_indices, index_type, random_sample, weighted_sample
 from ._items import check_item_type, items_of, job_for, take
 from ._job import Job, on_cpu
+from ._preparation import extremes
 from ._tables import AliasTable
 
 MOST_INDICES = 2**21  # held at a time, for draws with replacement
+TOLERANCES = {code: math.sqrt(np.finfo(code).eps) for code in "efd"}  # of a sum of probabilities
 
 
 def _probabilities(p: ArrayLike, count: int) -> NDArray[np.float64]:
@@ -25,13 +28,13 @@ def _probabilities(p: ArrayLike, count: int) -> NDArray[np.float64]:
         raise (ValueError if given.ndim else TypeError)("p must be 1-dimensional")
     if given.size != count:
         raise ValueError("a and p must have same size")
-    weights = np.ascontiguousarray(given, np.float64)
-    total = weights.sum()
+    weights = np.asarray(given, np.float64)
+    least, _, total = extremes(weights)
     if math.isnan(total):
         raise ValueError("Probabilities contain NaN")
-    if weights.min(initial=0) < 0:
+    if least < 0:
         raise ValueError("Probabilities are not non-negative")
-    if abs(total - 1) > math.sqrt(np.finfo(given.dtype if given.dtype.char in "ef" else float).eps):
+    if abs(total - 1) > TOLERANCES.get(given.dtype.char, TOLERANCES["d"]):
         raise ValueError("Probabilities do not sum to 1")
     return weights
 

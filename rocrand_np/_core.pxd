@@ -11,6 +11,7 @@ cdef extern from "common/operations.h" namespace "rocrand_np" nogil:
         kOverflow "rocrand_np::Rules::overflow"
         kNeedsNext "rocrand_np::Rules::needs_next"
         kPlaceBits "rocrand_np::Order::kPlaceBits"
+        kBucketCapacity "rocrand_np::Order::kCapacity"
         kFactorPadding "rocrand_np::Correlate::kPadding"
 
     struct Rules:
@@ -40,6 +41,12 @@ cdef extern from "common/operations.h" namespace "rocrand_np" nogil:
         uint64_t* length
         uint64_t* stride
 
+    cppclass Checkpoints:
+        void* memory
+        uint32_t slots
+        uint64_t taken
+        uint32_t slots_for(uint64_t, uint64_t)
+
     struct Fill:
         int distribution, item_bytes
         void* out
@@ -49,20 +56,23 @@ cdef extern from "common/operations.h" namespace "rocrand_np" nogil:
         const Operands* arrays
         uint32_t* scratch
         const Window* window
+        Checkpoints* checkpoints
 
     struct Order:
         uint64_t* data
         uint64_t count, length
         uint64_t* entries
-        uint64_t* ends
+        uint64_t* starts
         int index_bits
+
+    struct SampleStep "rocrand_np::Sample::Step":
+        pass
 
     struct Sample:
         uint64_t* out
         uint64_t count, population
         const uint32_t* words
-        uint64_t* targets
-        uint64_t* next
+        SampleStep* steps
         uint64_t* heads
         uint64_t lists
 
@@ -126,6 +136,8 @@ cdef extern from "cpu/fill.h" namespace "rocrand_np::cpu" nogil:
         void set_state(const uint32_t*)
         void advance(const uint32_t*, size_t) except +
         void skip(uint64_t) except +
+        void skip_later(uint64_t)
+        uint64_t owed()
         @staticmethod
         uint32_t next_uint32(void*)
         @staticmethod

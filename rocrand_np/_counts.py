@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
-from ._device_array import Size, as_shape
+from ._allocation import as_shape
+from ._device_array import Size
 from ._filler import Filler
 from ._foreign import on_gpu
 from ._tables import Discrete, as_discrete

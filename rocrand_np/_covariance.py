@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ._operations import factorize
+from ._preparation import factorize
 
 
 class Factor(NamedTuple):

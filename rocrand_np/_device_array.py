@@ -1,30 +1,20 @@
 """The array that GPU fills return."""
 
 import math
-import sys
 from collections.abc import Sequence
-from typing import Any, NamedTuple, NoReturn, SupportsIndex, TypeAlias
+from typing import Any, NoReturn, SupportsIndex, TypeAlias
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from . import _dlpack
+from ._allocation import Allocation, allocate, as_shape
 from ._devices import Gpu, find_gpu
-from ._streams import LEGACY_STREAM, Queue, as_queue, lasting
+from ._streams import LEGACY_STREAM, as_queue
 
 Size: TypeAlias = SupportsIndex | Sequence[SupportsIndex]
 
 DLPACK_CPU = (1, 0)
-NO_BYTES = np.dtype([])
-
-# The objects that keep arrays' streams valid. Were an array their only holder, the garbage
-# collector could destroy the stream first, and then free the array on it.
-_stream_owners: dict[int, object] = {}
-
-
-def as_shape(size: Size) -> tuple[int, ...]:
-    """NumPy's reading of `size`, and its errors, with nothing allocated."""
-    return np.empty(size, NO_BYTES).shape
 
 
 def fits_gpu(dtype: np.dtype[Any]) -> bool:
@@ -35,19 +25,7 @@ def c_strides(shape: tuple[int, ...], itemsize: int) -> tuple[int, ...]:
     return tuple(itemsize * math.prod(shape[axis + 1 :]) for axis in range(len(shape)))
 
 
-class Target(NamedTuple):
-    """GPU memory that can be filled. _filler.pyx reads the fields by position."""
-
-    device: Gpu
-    ptr: int
-    shape: tuple[int, ...]
-    size: int
-    dtype: np.dtype[Any]
-    fortran: bool
-    stream: int | None  # on which the owner works with it, if it says
-
-
-class DeviceArray:
+class DeviceArray(Allocation):
     """A contiguous array in GPU memory, in C order unless a Sobol engine was asked for Fortran's.
 
     It has no arithmetic. Copy it to the host with `get`, or lend it without a copy through DLPack
@@ -65,10 +43,7 @@ class DeviceArray:
     """
 
     __module__ = "rocrand_np"
-    __slots__ = ("__weakref__", "_lent", "_queue", "_target")
-    _lent: bool  # whether streams that we cannot follow may have used the memory
-    _queue: Queue  # all our work on the array is ordered on this stream
-    _target: Target
+    __slots__ = ("__weakref__",)
 
     def __new__(
         cls, shape: Size, dtype: DTypeLike = np.float64, device: str = "gpu", stream: Any = None
@@ -78,15 +53,9 @@ class DeviceArray:
             raise TypeError(f"a DeviceArray cannot hold {dtype}")
         gpu = find_gpu(device)
         queue = as_queue(stream, gpu)
-        array = allocate(as_shape(shape), dtype, gpu, queue)
+        array = allocate(DeviceArray, as_shape(shape), dtype, gpu, queue)
         gpu._order(array._queue.handle, queue.handle)
         return array
-
-    def __del__(self, is_finalizing: Any = sys.is_finalizing, owners: Any = _stream_owners) -> None:
-        gpu, ptr, _, size, dtype, _, _ = self._target
-        if ptr and not (gpu._forked or is_finalizing()):
-            gpu._memory.free(ptr, size * dtype.itemsize, self._queue.handle, self._lent)
-        owners.pop(id(self), None)
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -174,7 +143,9 @@ class DeviceArray:
             return self.get().__dlpack__(max_version=max_version)
         array = self
         if copy:
-            array = allocate(self.shape, self.dtype, self.device, self._queue, self._target.fortran)
+            array = allocate(
+                DeviceArray, self.shape, self.dtype, self.device, self._queue, self._target.fortran
+            )
             self.device._copy(array.ptr, self.ptr, self.nbytes, self._queue.handle)
         consumer = None if stream == -1 else as_queue(stream, self.device).handle
         if consumer is not None:
@@ -182,21 +153,3 @@ class DeviceArray:
         array._lent |= consumer != self._queue.handle
         versioned = max_version is not None and max_version[0] >= 1
         return _dlpack.export(array, versioned, bool(copy))
-
-
-def allocate(
-    shape: tuple[int, ...], dtype: np.dtype[Any], gpu: Gpu, queue: Queue, fortran: bool = False
-) -> DeviceArray:
-    """A new array. If `queue` is borrowed, it has yet to wait for the array's own."""
-    size = math.prod(shape)
-    nbytes = size * dtype.itemsize
-    if nbytes > sys.maxsize:
-        raise ValueError("array is too big: its size in bytes does not fit in 63 bits")
-    home = lasting(queue, gpu)
-    ptr = gpu._memory.allocate(nbytes, home.handle) if nbytes else 0
-    array = object.__new__(DeviceArray)
-    array._lent, array._queue = home is not queue, home
-    if home.owner is not None:
-        _stream_owners[id(array)] = home.owner
-    array._target = Target(gpu, ptr, shape, size, dtype, fortran and min(shape) > 1, home.handle)
-    return array

@@ -50,7 +50,9 @@ cdef class Distribution:
             <const uint64_t*><const char*>scalars, most_variance, weights)
         if first < 0:
             return None
-        return np.frombuffer((<char*>weights.data())[:8 * weights.size()]), first
+        cdef cnp.npy_intp count = weights.size()
+        view = cnp.PyArray_SimpleNewFromData(1, &count, cnp.NPY_FLOAT64, weights.data())
+        return cnp.PyArray_Copy(view), first
 
 
 cdef int obey(Fill* request, int broken) except -1:

@@ -6,6 +6,10 @@ from ._broadcast cimport Arrays
 from ._core cimport Fill, GpuCheck, GpuFill, GpuScratchWords, Window
 
 
+cdef cnp.dtype as_dtype(dtype)
+cpdef cnp.ndarray host_array(out)
+
+
 cdef class Filler:
     cdef readonly Engine _engine
     cdef readonly object _gpu, _threads
@@ -16,10 +20,12 @@ cdef class Filler:
     cdef int ordinal
     cdef Window window  # of no axes, unless _use_window has set it
 
+    cdef object fill(self, str name, tuple parameters, size, dtype, out, stream, table)
     cdef int use_device(self, gpu, threads) except -1
     cdef object draw_one(self, Fill* request, cnp.dtype kind, table)
-    cdef int enqueue_with(self, work, Fill* request, Arrays arrays, bint fortran) except -1
+    cdef int enqueue_with(self, work, Fill* request, Arrays arrays, bint fortran,
+                          queue) except -1
     # The source of the words.
     cdef int run_on_cpu(self, const Fill* request) except -1
     cdef uint64_t scratch_needed(self, const Fill* request) noexcept
-    cdef int enqueue(self, const Fill* request, uintptr_t stream) except -1
+    cdef int enqueue(self, Fill* request, uintptr_t stream, queue) except -1

@@ -6,8 +6,9 @@ from functools import lru_cache
 import numpy as np
 
 from . import _foreign
+from ._allocation import Target
 from ._broadcast import as_parameter
-from ._device_array import DeviceArray, Target, allocate, as_shape
+from ._device_array import DeviceArray
 from ._distribution import DISTRIBUTIONS
 from ._gpu_work import GpuWork
 from ._streams import DEFAULT_QUEUE, as_queue
@@ -21,6 +22,7 @@ from libc.stdint cimport int64_t, uint32_t, uint64_t, uintptr_t
 from libc.string cimport memcpy, memset
 
 from . cimport _core
+from ._allocation cimport Allocation, allocate, as_shape
 from ._bit_generator cimport Engine, check_parameters, distribution_info
 from ._broadcast cimport Arrays
 from ._capture cimport check_ready
@@ -41,7 +43,7 @@ cdef extern from "Python.h":
     uint64_t low_bits "PyLong_AsUnsignedLongLongMask"(object) except? 0
 
 
-cdef inline cnp.dtype as_dtype(dtype):
+cdef cnp.dtype as_dtype(dtype):
     """np.dtype(dtype), in a fraction of the time."""
     cdef cnp.PyArray_Descr* found = NULL
     to_dtype(dtype, &found)
@@ -157,6 +159,9 @@ cdef class Filler:
         """The address of `table` replaces the first parameter. For rows, the second is their
         length, and `size` has it too.
         """
+        return self.fill(name, parameters, size, dtype, out, stream, table)
+
+    cdef object fill(self, str name, tuple parameters, size, dtype, out, stream, table):
         cdef Distribution distribution = BY_NAME[name]
         cdef Fill request
         cdef Place place = Place(0, 0, False)
@@ -184,7 +189,8 @@ cdef class Filler:
             place, kind = host_place(known), known.dtype
         else:
             if isinstance(out, DEVICE_ARRAY):
-                known = out._target
+                known = (<Allocation>out)._target
+                queue = queue or (<Allocation>out)._queue
             elif not isinstance(out, TARGET):
                 known = _foreign.required_target(out, gpu)
             owner, place.ptr, _, place.count, kind, place.fortran, home = <tuple>known
@@ -221,8 +227,8 @@ cdef class Filler:
             out = np.empty(size, kind)
             place = host_place(out)
         elif out is None:
-            out = allocate(as_shape(size), kind, gpu, queue or DEFAULT_QUEUE)
-            _, place.ptr, _, place.count, _, place.fortran, home = <tuple>out._target
+            out = allocate(DEVICE_ARRAY, as_shape(size), kind, gpu, queue or DEFAULT_QUEUE)
+            _, place.ptr, _, place.count, _, place.fortran, home = <tuple>(<Allocation>out)._target
 
         # Arrays are checked only now, so that an impossible size is refused at once.
         if arrays is not None and not arrays.on_gpu:
@@ -231,7 +237,7 @@ cdef class Filler:
             obey(&request, check_parameters(&request))
         request.out, request.count = <void*>place.ptr, place.count // request.columns
 
-        handle = (home or 0) if queue is None else queue[0]
+        handle = (home or 0) if queue is None else (<tuple>queue)[0]
         if table is not None:
             request.scalars[0] = table.address(gpu, handle)
         if gpu is None:
@@ -241,11 +247,11 @@ cdef class Filler:
                 request.arrays = arrays.over(arrays.shape, place.fortran, None)
             self.run_on_cpu(&request)
         elif arrays is None and home in (handle, None) and not self.scratch_needed(&request):
-            self.enqueue(&request, handle)
+            self.enqueue(&request, handle, queue)
         else:
             with GpuWork(gpu, handle) as work:
                 work.follow(out, home)
-                self.enqueue_with(work, &request, arrays, place.fortran)
+                self.enqueue_with(work, &request, arrays, place.fortran, queue)
         return out
 
     cdef object draw_one(self, Fill* request, cnp.dtype kind, table):
@@ -269,7 +275,8 @@ cdef class Filler:
     cdef uint64_t scratch_needed(self, const Fill* request) noexcept:
         return self.scratch_words(self._engine.stream.engine().index, request)
 
-    cdef int enqueue_with(self, work, Fill* request, Arrays arrays, bint fortran) except -1:
+    cdef int enqueue_with(self, work, Fill* request, Arrays arrays, bint fortran,
+                          queue) except -1:
         cdef uint64_t count = request.count
         cdef uintptr_t stream = work.stream
         cdef int broken = _core.kNoRule, code
@@ -287,15 +294,12 @@ cdef class Filler:
             request.arrays, request.count = arrays.over(arrays.shape, fortran, work), count
         words = self.scratch_needed(request)
         request.scratch = <uint32_t*><uintptr_t>(words and work.scratch(4 * words))
-        return self.enqueue(request, stream)
+        return self.enqueue(request, stream, queue)
 
-    cdef int enqueue(self, const Fill* request, uintptr_t stream) except -1:
+    cdef int enqueue(self, Fill* request, uintptr_t stream, queue) except -1:
         if request.count == 0:
             return 0
-        cdef int code = self._engine.fill_on_gpu(request, self.launch, self.ordinal, <void*>stream)
-        if code:
-            raise self._gpu._fill_error(code)
-        return 0
+        return self._engine.fill_on_gpu(request, self.launch, self._gpu, self.ordinal, stream, queue)
 
     def _bytes(self, Py_ssize_t length):
         cdef Fill request

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ._device_array import DeviceArray, Target, c_strides
+from ._allocation import Target
+from ._device_array import DeviceArray, c_strides
 from ._devices import Gpu, survey
 from ._streams import plain_handle
 from ._tensors import is_tensor, plain_tensor
@@ -15,6 +16,7 @@ from ._tensors import is_tensor, plain_tensor
 LAYOUT_ERROR = (
     "Supplied output array must be contiguous, writable, aligned, and in machine byte-order."
 )
+ON_HOST = {np.ndarray, list, tuple}
 
 
 class Strided(NamedTuple):
@@ -109,7 +111,7 @@ def required_target(array: Any, gpu: Gpu) -> Target:
 def target_of(array: Any, gpu: Gpu) -> Target | None:
     """The same, or None if it is no GPU array."""
     if isinstance(array, DeviceArray):
-        if array.device is not gpu:
+        if array._target.device is not gpu:
             raise ValueError(f"out is on {array.device}, but the generator is on {gpu}")
         return array._target
     if fields := plain_tensor(array, gpu):
@@ -129,6 +131,8 @@ def target_of(array: Any, gpu: Gpu) -> Target | None:
 
 def on_gpu(array: Any, written: bool = False) -> Strided | None:
     """A description of the array, if it is a GPU's."""
+    if type(array) in ON_HOST:
+        return None
     if isinstance(array, DeviceArray):
         gpu, ptr, shape, _, dtype, _, stream = array._target
         return Strided(ptr, shape, array.strides, dtype, gpu, stream, array)

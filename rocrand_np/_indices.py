@@ -26,19 +26,13 @@ def index_type(job: Job, given: DTypeLike | None, count: int) -> np.dtype[Any]:
 
 def random_orders(job: Job, count: int, length: int) -> Draw:
     """For `count` items in all, in rows of `length`. Two words an item."""
-    entries = job.scratch(count + (count >> _operations.ORDER_PLACE_BITS) + 1)
+    scratch = job.scratch(_operations.order_scratch(count))
 
     def draw(into: Strided) -> None:
         if count:
             job.fill("words", (), part(into, (2 * count,), np.uint32))
             _operations.order(
-                job.work,
-                into.ptr,
-                count,
-                length,
-                entries.ptr,
-                entries.ptr + 8 * count,
-                job.generator._threads,
+                job.work, into.ptr, count, length, scratch.ptr, job.generator._threads
             )
 
     return draw
@@ -46,12 +40,13 @@ def random_orders(job: Job, count: int, length: int) -> Draw:
 
 def random_sample(job: Job, population: int, count: int) -> Draw:
     """Without replacement. Three words an index."""
-    lists = 1 << count.bit_length()
-    words, scratch = job.scratch(3 * count, np.uint32), job.scratch(2 * count + lists)
+    words, work = job.scratch(3 * count, np.uint32), job.work
+    scratch = job.scratch(_operations.sample_scratch(work, count, population))
+    threads = job.generator._threads
 
     def draw(into: Strided) -> None:
         job.fill("words", (), words)
-        _operations.sample(job.work, into.ptr, count, population, words.ptr, scratch.ptr, lists)
+        _operations.sample(work, into.ptr, count, population, words.ptr, scratch.ptr, threads)
 
     return draw
 

@@ -9,11 +9,13 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from . import _operations
+from ._allocation import as_shape
 from ._covariance import is_covariance, pivoted_cholesky
-from ._device_array import Size, as_shape
+from ._device_array import Size
 from ._filler import Filler
 from ._foreign import as_host, on_gpu, shape_of
 from ._job import Job, on_cpu, part
+from ._preparation import condition, extremes, sums_from_each
 from ._tables import Table
 
 
@@ -27,12 +29,10 @@ def _shape(size: Size | None, out: Any, default: tuple[int, ...], columns: int) 
 
 def _conditional_chances(pvals: ArrayLike) -> NDArray[np.float64]:
     """The chance of each category along the last axis, given that no earlier one came up."""
-    p = np.asarray(as_host(pvals), np.float64, order="C")
+    p = as_host(pvals, np.float64)
     if p.ndim == 0 or p.shape[-1] == 0:
         raise ValueError("pvals must have at least 1 dimension, and its last must not be empty")
-    chances = np.empty(p.shape)
-    _operations.condition(p.reshape(-1, p.shape[-1]), chances.reshape(-1, p.shape[-1]))
-    return chances
+    return condition(p)
 
 
 class Multivariate(Filler):
@@ -49,10 +49,10 @@ class Multivariate(Filler):
         alpha = as_host(alpha, np.float64)
         if alpha.ndim != 1:
             raise (ValueError if alpha.ndim else TypeError)("alpha must be 1-dimensional")
-        if not alpha.min(initial=0) >= 0:
+        alpha = alpha + 0.0  # for -0
+        least, top, total = extremes(alpha)
+        if least < 0 or math.isnan(total):
             raise ValueError("alpha < 0 or alpha contains NaNs")
-        alpha = np.abs(alpha)  # for -0
-        top = float(alpha.max(initial=0))
         log_factor = top if top < 1 else 0  # where a whole row might underflow
         with Job(self, out, stream) as job:
             rows = job.result(_shape(size, out, (), len(alpha)), job.dtype(dtype, np.float64, "f"))
@@ -185,19 +185,23 @@ class Multivariate(Filler):
         except TypeError:
             raise ValueError("nsample must be an integer") from None
         counts = as_host(colors)
-        if counts.ndim != 1 or (
-            counts.size and (counts.dtype.kind not in "iu" or counts.min() < 0)
-        ):
+        is_valid = counts.ndim == 1 and (counts.dtype.kind in "iu" or not counts.size)
+        least, _, total = extremes(counts) if is_valid else (-1, 0, 0)
+        if least < 0:
             raise ValueError("colors must be a one-dimensional sequence of nonnegative integers")
-        totals = counts[::-1].cumsum(dtype=np.float64)[::-1].copy()
-        total = totals[:1].sum()
         if total >= 10**9:
             raise ValueError("sum(colors) must be less than 1000000000")
         if not 0 <= nsample <= total:
             raise ValueError("nsample < 0 or nsample > sum(colors)")
         shape = _shape(size, out, (), len(counts))
         return self._count_rows(
-            "multivariate_hypergeometric", totals, (nsample,), shape, dtype, out, stream
+            "multivariate_hypergeometric",
+            sums_from_each(counts),
+            (nsample,),
+            shape,
+            dtype,
+            out,
+            stream,
         )
 
     def _count_rows(

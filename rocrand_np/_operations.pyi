@@ -1,21 +1,25 @@
-from typing import Any, TypeAlias
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import TypeAlias
 
 from ._foreign import Strided
 from ._gpu_work import GpuWork
 
 _Work: TypeAlias = GpuWork | None
 
-ORDER_PLACE_BITS: int
 FACTOR_PADDING: int
 
+def order_scratch(count: int) -> int: ...
 def order(
-    work: _Work, data: int, count: int, length: int, entries: int, ends: int, threads: int | None
+    work: _Work, data: int, count: int, length: int, scratch: int, threads: int | None
 ) -> None: ...
+def sample_scratch(work: _Work, count: int, population: int) -> int: ...
 def sample(
-    work: _Work, out: int, count: int, population: int, words: int, scratch: int, lists: int
+    work: _Work,
+    out: int,
+    count: int,
+    population: int,
+    words: int,
+    scratch: int,
+    threads: int | None,
 ) -> None: ...
 def normalize(
     work: _Work,
@@ -40,10 +44,4 @@ def correlate(
 ) -> None: ...
 def gather(
     work: GpuWork, to: Strided, source: Strided, indices: Strided | None = None, step: int = 0
-) -> None: ...
-def condition(p: NDArray[Any], chances: NDArray[Any]) -> None: ...
-def table_bits(count: int) -> int: ...
-def build_table(weights: NDArray[Any], table: NDArray[Any], alias: bool) -> None: ...
-def factorize(
-    rest: NDArray[np.float64], upper: NDArray[np.float64], order: NDArray[np.intp]
 ) -> None: ...

@@ -66,7 +66,7 @@ cdef class PointFiller(Filler):
     cdef uint64_t scratch_needed(self, const Fill* request) noexcept:
         return 0
 
-    cdef int enqueue(self, const Fill* request, uintptr_t stream) except -1:
+    cdef int enqueue(self, Fill* request, uintptr_t stream, queue) except -1:
         if request.count == 0:
             return 0
         self.find_table(request, stream)

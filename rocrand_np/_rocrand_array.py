@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from ._device_array import DeviceArray, Size, as_shape
+from ._allocation import as_shape
+from ._device_array import DeviceArray, Size
 from ._foreign import download, is_contiguous, on_gpu
 
 

@@ -2,29 +2,18 @@
 
 import operator
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
-from functools import lru_cache
 from typing import Any, NoReturn, SupportsIndex
 
 import numpy as np
 
-from ._broadcast import on_host
-from ._capture import check_ready
 from ._devices import find_gpu
-from ._filler import host_array
-from ._foreign import target_of
-from ._gpu_work import GpuWork
-from ._locks import new_lock
-from ._rocrand_array import DeviceNDArray
-from ._rocrand_calls import LARGEST_RATE, Kind, Request, poisson_table
+from ._rocrand_calls import LARGEST_RATE, Caller, Kind, Request
 from ._state import unsigned
 from ._streams import as_queue
-from ._tables import Table
 
 TYPE_ERROR, OUT_OF_RANGE, LENGTH_NOT_MULTIPLE = 103, 104, 105
-LARGEST_TABLE_RATE = 4000
 
-Kinds = Mapping[np.dtype[Any], Kind]
+Kinds = dict[np.dtype[Any], Kind]
 FLOATS = [np.dtype(code) for code in "efd"]
 INTEGERS: Kinds = {np.dtype(x): Kind.WORDS for x in "bBhHiI"} | {
     np.dtype(x): Kind.LONG_WORDS for x in "qQ"
@@ -47,13 +36,7 @@ class RocRandError(Exception):
         return f"{self.args[1]} (status {self.value})"
 
 
-@lru_cache(maxsize=16)
-def _poisson_table(rate: float) -> tuple[Table, int, int]:
-    entries, size, first = poisson_table(rate)
-    return Table(entries), size, first
-
-
-class RNG(ABC):
+class RNG(Caller, ABC):
     """The methods of `PRNG` and `QRNG`.
 
     Each fills the first `size` elements of `ary`, or all of them, in memory order, and returns
@@ -64,8 +47,7 @@ class RNG(ABC):
     __module__ = "rocrand_np.rocrand"
 
     def __init__(self, stream: Any, is_host: bool) -> None:
-        self._gpu = None if is_host else find_gpu("gpu")
-        self._lock = new_lock()
+        super().__init__(None if is_host else find_gpu("gpu"))
         self.stream = stream
 
     @property
@@ -111,58 +93,8 @@ class RNG(ABC):
             raise RocRandError(OUT_OF_RANGE, f"lmbd must be above 0 and up to {LARGEST_RATE:g}")
         self._fill(COUNTS, ary, size, float(lmbd))
 
-    def _fill(
-        self,
-        kinds: Kinds,
-        ary: Any,
-        size: SupportsIndex | None,
-        mean: float = 0,
-        stddev: float = 0,
-        exponentiate: bool = False,
-    ) -> None:
-        gpu, queue = self._gpu, self._queue
-        if isinstance(ary, DeviceNDArray) and ary._own is not None:
-            ary = ary._own
-        if gpu is not None:
-            check_ready(gpu)
-        target = None if gpu is None else target_of(ary, gpu)
-        known = target or host_array(ary)
-        dtype, kind = known.dtype, kinds.get(known.dtype)
-        if kind is None:
-            raise TypeError(f"unsupported type {dtype}")
-        count = known.size if size is None else unsigned(size, "size")
-        if count > known.size:
-            raise ValueError("requested size is greater than ary")
-        if kind == Kind.NORMAL_HALF:
-            mean, stddev = float(np.float16(mean)), float(np.float16(stddev))
-        table = (
-            _poisson_table(mean) if kind == Kind.POISSON and mean <= LARGEST_TABLE_RATE else None
-        )
-        home = None if target is None else target.stream
-        stream = (home or 0) if queue is None else queue.handle
-
-        with self._lock:
-            request = Request(self._accept(kind, count), dtype.itemsize, mean, stddev, exponentiate)
-            if not count:
-                return
-            if table is not None:
-                request.use_table(table[0].address(gpu, stream), *table[1:])
-            ptr = on_host(known).ptr if isinstance(known, np.ndarray) else known.ptr
-            if gpu is None or (target is not None and home in (stream, None)):
-                request.write_to(ptr, count)
-                self._run(request, stream)
-                return
-            with GpuWork(gpu, stream) as work:
-                work.follow(ary, home)
-                place = work.scratch(count * dtype.itemsize) if target is None else ptr
-                request.write_to(place, count)
-                self._run(request, stream)
-                if target is None:
-                    gpu._copy(ptr, place, count * dtype.itemsize, stream)
-                    gpu._call("StreamSynchronize", stream)
-
     @abstractmethod
-    def _accept(self, kind: Kind, count: int) -> Kind:
+    def _accept(self, kind: int, count: int) -> int:
         """Raise if the call is refused, or return the kind that the kernels know it by."""
 
     @abstractmethod

@@ -1,17 +1,31 @@
 # cython: auto_pickle=False
 """Calls of rocRAND's host API. `gpu` is None for the CPU, and arrays are addresses."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from ._bit_generator import default_threads
+from ._foreign import target_of
+from ._gpu_work import GpuWork
+from ._locks import new_lock
+from ._rocrand_array import DeviceNDArray
+from ._state import unsigned as as_unsigned
+from ._tables import Table as HostTable
 
+cimport numpy as cnp
 from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport uint8_t, uint32_t, uint64_t, uintptr_t
 from libcpp cimport bool
 from libcpp.vector cimport vector
 
+from ._allocation cimport Allocation
 from ._bit_generator cimport kernels
+from ._capture cimport check_ready
 from ._core cimport Kernels, Points
+from ._filler cimport host_array
+
+cnp.import_array()
 
 
 cdef extern from "rocrand/layer/table_building.h" namespace "rocrand_np::roc" nogil:
@@ -75,15 +89,17 @@ ctypedef int (*GpuStart)(int, void*, const Place*) noexcept nogil
 ctypedef int (*GpuCall)(int, void*, void*, const Call*) noexcept nogil
 
 LARGEST_RATE = kLargestRate
+cdef double LARGEST_TABLE_RATE = 4000
 
 
+@lru_cache(maxsize=16)
 def poisson_table(double rate):
-    """Its bytes, its size and its first count."""
+    """Its bytes as a Table, its size and its first count."""
     cdef vector[double] weights
     cdef unsigned first = poisson_weights(rate, weights)
     cdef uint8_t[::1] memory = np.empty(table_bytes(weights.size()), np.uint8)
     build_table(weights.data(), table_at(&memory[0], weights.size(), first))
-    return np.asarray(memory), weights.size(), first
+    return HostTable(np.asarray(memory)), weights.size(), first
 
 
 cdef Cpu cpu_for(uint64_t nbytes) except *:
@@ -98,23 +114,23 @@ cdef class Request:
     cdef readonly bint has_table
     cdef readonly uint64_t count
 
-    def __init__(self, int kind, int item_bytes, double mean=0, double stddev=0,
-                 bint exponentiate=False):
+    cdef void describe(self, int kind, int item_bytes, double mean, double stddev,
+                       bint exponentiate) noexcept:
         self.call.kind = self.kind = kind
         self.call.item_bytes = self.item_bytes = item_bytes
         cdef Parameters* p = &self.call.parameters
         p.mean, p.stddev, p.mean_float, p.stddev_float = mean, stddev, mean, stddev
         p.exponentiate = exponentiate
 
-    def use_table(self, uintptr_t address, unsigned size, unsigned first):
+    cdef void use_table(self, uintptr_t address, unsigned size, unsigned first) noexcept:
         self.call.parameters.table = table_at(<void*>address, size, first)
         self.has_table = True
 
-    def write_to(self, uintptr_t out, uint64_t count):
+    cdef void write_to(self, uintptr_t out, uint64_t count) noexcept:
         self.call.out, self.call.bytes, self.count = <char*>out, count * self.item_bytes, count
 
-    cdef int queue(self, gpu, str entry, uintptr_t stream, void* source) except -1:
-        cdef GpuCall launch = <GpuCall><uintptr_t>gpu._entry(entry)
+    cdef int queue(self, gpu, uintptr_t entry, uintptr_t stream, void* source) except -1:
+        cdef GpuCall launch = <GpuCall>entry
         cdef int code, device = gpu._ordinal
         with nogil:
             code = launch(device, <void*>stream, source, &self.call)
@@ -126,7 +142,7 @@ cdef class Request:
         cdef uint64_t done = 0, part, count = self.count
         cdef Points points = Points(<void*>table, dimensions, True, first, count // dimensions, 0)
         if gpu is not None:
-            self.queue(gpu, "rocrand_points", stream, &points)
+            self.queue(gpu, gpu._entry("rocrand_points"), stream, &points)
             return
         cdef Cpu cpu = cpu_for(self.call.bytes)
         while done < count:  # in parts, so that Ctrl-C works
@@ -141,8 +157,11 @@ cdef class Order:
     """A pseudo-random generator's place. The caller keeps `state_bytes` of memory for it."""
 
     cdef Place place
+    cdef object gpu
+    cdef uintptr_t entry
 
-    def __init__(self, int engine, words, uint64_t seed, uint64_t offset):
+    def __init__(self, int engine, words, uint64_t seed, uint64_t offset, gpu):
+        self.gpu, self.entry = gpu, 0 if gpu is None else gpu._entry("rocrand_fill")
         self.place.engine, self.place.seed, self.place.offset = engine, seed, offset
         self.place.cursor = offset % kLaneCount
         for i, word in enumerate(words):
@@ -152,10 +171,10 @@ cdef class Order:
     def state_bytes(self):
         return bytes_of_states(self.place.engine)
 
-    def start(self, uintptr_t states, gpu, uintptr_t stream):
+    def start(self, uintptr_t states, uintptr_t stream):
         cdef Cpu cpu = cpu_for(kPartBytes)
         cdef uint32_t done = 0
-        self.place.states = <uint32_t*>states
+        gpu, self.place.states = self.gpu, <uint32_t*>states
         if gpu is not None:
             code = (<GpuStart><uintptr_t>gpu._entry("rocrand_start"))(
                 gpu._ordinal, <void*>stream, &self.place)
@@ -169,10 +188,9 @@ cdef class Order:
                 return
             PyErr_CheckSignals()
 
-    def fill(self, Request request not None, gpu, stream):
-        if gpu is not None:
-            request.queue(gpu, "rocrand_fill", stream, &self.place)
-            return
+    cpdef int fill(self, Request request, uintptr_t stream) except -1:
+        if self.gpu is not None:
+            return request.queue(self.gpu, self.entry, stream, &self.place)
         cdef Cpu cpu = cpu_for(request.call.bytes)
         cdef Call part = request.call
         cdef uint64_t left = part.bytes
@@ -183,3 +201,76 @@ cdef class Order:
                 fill_on_cpu(cpu, self.place, part)
             part.out += part.bytes
             left -= part.bytes
+        return 0
+
+
+cdef class Caller:
+    """The base of rocRAND's generators, which have `_accept` and `_run`.
+
+    Once `_order` is set, calls on the stream of `_states` need neither.
+    """
+
+    cdef readonly object _gpu, _lock
+    cdef public object _queue, _states
+    cdef public Order _order
+    cdef object acquire, release
+
+    def __init__(self, gpu):
+        self._gpu, self._lock = gpu, new_lock()
+        self.acquire, self.release = self._lock.acquire, self._lock.release
+
+    def _fill(self, dict kinds, ary, size, double mean=0, double stddev=0, bint exponentiate=False):
+        cdef cnp.dtype dtype
+        cdef uintptr_t ptr
+        gpu, target, home = self._gpu, None, None
+        if isinstance(ary, DeviceNDArray) and ary._own is not None:
+            ary = ary._own
+        if gpu is not None:
+            check_ready(gpu)
+            target = target_of(ary, gpu)
+        if target is None:
+            host = host_array(ary)
+            ptr, room, dtype = <uintptr_t>cnp.PyArray_DATA(host), cnp.PyArray_SIZE(host), host.dtype
+        else:
+            _, ptr, _, room, dtype, _, home = <tuple>target
+        if dtype not in kinds:
+            raise TypeError(f"unsupported type {dtype}")
+        count = room if size is None else as_unsigned(size, "size")
+        if count > room:
+            raise ValueError("requested size is greater than ary")
+        cdef int kind = kinds[dtype]
+        if kind == NORMAL_HALF:
+            mean, stddev = np.float16(mean), np.float16(stddev)
+        table = poisson_table(mean) if kind == POISSON and mean <= LARGEST_TABLE_RATE else None
+        stream = (home or 0) if self._queue is None else self._queue.handle
+
+        cdef Request request = Request.__new__(Request)
+        self.acquire()
+        try:
+            if self._order is None or kind == LONG_WORDS:
+                kind = self._accept(kind, count)
+            if not count:
+                return
+            request.describe(kind, dtype.itemsize, mean, stddev, exponentiate)
+            if table is not None:
+                request.use_table(table[0].address(gpu, stream), table[1], table[2])
+            if gpu is None or (target is not None and home in (stream, None)):
+                self.run(request, ptr, count, stream)
+                return
+            with GpuWork(gpu, stream) as work:
+                work.follow(ary, home)
+                place = work.scratch(count * dtype.itemsize) if target is None else ptr
+                self.run(request, place, count, stream)
+                if target is None:
+                    gpu._copy(ptr, place, count * dtype.itemsize, stream)
+                    gpu._call("StreamSynchronize", stream)
+        finally:
+            self.release()
+
+    cdef int run(self, Request request, uintptr_t out, uint64_t count, stream) except -1:
+        request.write_to(out, count)
+        if self._order is None or (isinstance(self._states, Allocation) and
+                                   (<Allocation>self._states)._queue[0] != stream):
+            self._run(request, stream)
+            return 0
+        return self._order.fill(request, stream)

@@ -107,7 +107,6 @@ class PRNG(RNG):
         super().__init__(stream, is_host)
         self._index = max(int(rngtype) - self.XORWOW, 0)
         self._engine, self._offset = ENGINES[self._index], 0
-        self._states: Any = None
         self._set_seed(seed)
         if offset is not None:
             self.offset = offset
@@ -137,7 +136,7 @@ class PRNG(RNG):
         with self._lock:
             self._seed: Seed = seed
             self._number, self._words = number, words
-            self._order: Order | None = None
+            self._order = None
 
     @property
     def offset(self) -> int:
@@ -151,7 +150,7 @@ class PRNG(RNG):
         with self._lock:
             self._offset, self._order = unsigned(offset, "offset", 64), None
 
-    def _accept(self, kind: Kind, count: int) -> Kind:
+    def _accept(self, kind: int, count: int) -> int:
         if kind != Kind.LONG_WORDS:
             return kind
         if self._engine._layout.native_words == 1:
@@ -171,10 +170,10 @@ class PRNG(RNG):
         words = self._words
         if issubclass(self._engine, CounterEngine):
             words = self._engine.from_rocrand(self._number, 0, self._offset)._get_words()
-        order = Order(self._index, words, self._number, self._offset)
+        order = Order(self._index, words, self._number, self._offset, self._gpu)
         if order.state_bytes and self._states is None:
             if self._gpu is None:
-                self._states = np.empty(order.state_bytes, np.uint8)
+                self._states = np.empty(order.state_bytes + 63, np.uint8)  # to start a cache line
             else:
                 on = self._stream if self._queue is not None else stream
                 self._states = DeviceArray(order.state_bytes, np.uint8, self._gpu, on)
@@ -182,7 +181,7 @@ class PRNG(RNG):
 
     def _fill_from(self, order: Order, request: Request, stream: int) -> None:
         if order is not self._order and self._states is not None:
-            ptr = self._states.ctypes.data if self._gpu is None else self._states.ptr
-            order.start(ptr, self._gpu, stream)
+            ptr = -(-self._states.ctypes.data // 64) * 64 if self._gpu is None else self._states.ptr
+            order.start(ptr, stream)
         self._order = order
-        order.fill(request, self._gpu, stream)
+        order.fill(request, stream)

@@ -109,7 +109,7 @@ class QRNG(RNG):
             self._offset = unsigned(offset, "offset", 64)
             self._position: int = self._offset % 2**self._bits
 
-    def _accept(self, kind: Kind, count: int) -> Kind:
+    def _accept(self, kind: int, count: int) -> int:
         if kind == Kind.LONG_WORDS and self._bits == 32:
             raise RocRandError(TYPE_ERROR, "64-bit integers need a 64-bit engine")
         if count % self._ndim:

@@ -7,8 +7,9 @@ from typing import Any, Literal, SupportsIndex
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
+from ._allocation import allocate, as_shape
 from ._capture import refuse_capture
-from ._device_array import allocate, as_shape
+from ._device_array import DeviceArray
 from ._devices import find_gpu
 from ._foreign import as_host, is_contiguous, layout_of, shape_of
 from ._generator import Generator, default_rng
@@ -216,7 +217,9 @@ class Sobol:
                     out = np.empty(shape, kind, order or "C")
                 else:
                     queue = as_queue(stream, self._gpu)
-                    out = allocate(as_shape(shape), kind, self._gpu, queue, order == "F")
+                    out = allocate(
+                        DeviceArray, as_shape(shape), kind, self._gpu, queue, order == "F"
+                    )
             layout = layout_of(out)
             if getattr(layout, "dtype", None) == np.float16:
                 raise TypeError("Sobol points need float32 or float64")

@@ -13,7 +13,7 @@ from ._devices import Gpu, find_gpu
 from ._distribution import DISTRIBUTIONS
 from ._foreign import as_host, layout_of
 from ._kernel_argument import TABLE_TAG, KernelArgument, kernel_argument
-from ._operations import build_table, table_bits
+from ._preparation import build_table
 
 MAX_RATE = 1e10  # its table has two million entries
 ANY_STREAM = -1
@@ -62,10 +62,8 @@ class AliasTable(Table):
     method = "alias"
 
     def __init__(self, weights: NDArray[np.float64], offset: int) -> None:
-        self.bits, self.offset, self.count = table_bits(len(weights)), offset, len(weights)
-        alias = self.method == "alias"
-        entries = np.zeros(2**self.bits + (0 if alias else len(weights)), np.uint64)
-        build_table(weights, entries, alias)
+        entries, self.bits = build_table(weights, self.method == "alias")
+        self.offset, self.count = offset, len(weights)
         super().__init__(entries)
 
     def check_room(self, dtype: DTypeLike | None, out: Any) -> None:

@@ -13,10 +13,10 @@ from dask.base import tokenize
 from dask.layers import ArraySliceDep
 
 from . import _generator
+from ._allocation import as_shape
 from ._bit_generator import Engine
 from ._continuous import Continuous
 from ._counts import Counts
-from ._device_array import as_shape
 from ._devices import device_number, find_gpu
 from ._filler import plan
 from ._foreign import as_host

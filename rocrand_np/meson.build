@@ -1,13 +1,13 @@
 py.install_sources(
-  '__init__.py', '__main__.py', 'py.typed', 'dask.py', 'numba.py', 'random.py', 'rocrand.py',
-  '_bit_generator.pyi', '_broadcast.pyi', '_capture.pyi', '_distribution.pyi', '_dlpack.pyi', '_filler.pyi', '_operations.pyi',
-  '_points.pyi', '_rocrand_calls.pyi', '_tensors.pyi',
-  '_choice.py', '_continuous.py', '_counts.py', '_covariance.py', '_device_array.py',
-  '_devices.py', '_engine_bases.py', '_engines.py', '_foreign.py', '_generator.py',
-  '_gpu_work.py', '_indices.py', '_items.py', '_job.py', '_kernel_argument.py', '_locks.py', '_memory.py',
-  '_multivariate.py', '_orders.py', '_rocrand_array.py', '_rocrand_base.py', '_rocrand_pseudo.py',
-  '_rocrand_quasi.py', '_runtime.py', '_scipy.py', '_sobol.py', '_state.py', '_stream_command.py',
-  '_streams.py', '_tables.py',
+  '__init__.py', '__main__.py', 'dask.py', 'numba.py', 'random.py', 'rocrand.py', 'py.typed',
+  '_allocation.pyi', '_bit_generator.pyi', '_broadcast.pyi', '_capture.pyi', '_distribution.pyi',
+  '_dlpack.pyi', '_filler.pyi', '_job.pyi', '_memory.pyi', '_operations.pyi', '_points.pyi',
+  '_preparation.pyi', '_rocrand_calls.pyi', '_tensors.pyi',
+  '_choice.py', '_continuous.py', '_counts.py', '_covariance.py', '_device_array.py', '_devices.py',
+  '_engine_bases.py', '_engines.py', '_foreign.py', '_generator.py', '_gpu_work.py', '_indices.py',
+  '_items.py', '_kernel_argument.py', '_locks.py', '_multivariate.py', '_orders.py',
+  '_rocrand_array.py', '_rocrand_base.py', '_rocrand_pseudo.py', '_rocrand_quasi.py', '_runtime.py',
+  '_scipy.py', '_sobol.py', '_state.py', '_stream_command.py', '_streams.py', '_tables.py',
   subdir: 'rocrand_np',
 )
 
@@ -23,8 +23,12 @@ numpy = declare_dependency(compile_args: [
 ])
 
 libraries = {'_bit_generator': [cpu_library], '_rocrand_calls': [rocrand_library]}
-foreach name : ['_bit_generator', '_broadcast', '_capture', '_distribution', '_dlpack', '_filler',
-                '_operations', '_points', '_rocrand_calls', '_tensors']
+modules = [
+  '_allocation', '_bit_generator', '_broadcast', '_capture', '_checkpoints', '_distribution',
+  '_dlpack', '_filler', '_job', '_memory', '_operations', '_points', '_preparation',
+  '_rocrand_calls', '_tensors',
+]
+foreach name : modules
   py.extension_module(name, name + '.pyx',
     cython_args: ['-3', '--module-name', 'rocrand_np.' + name],
     override_options: ['cython_language=cpp'],

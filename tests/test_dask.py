@@ -93,6 +93,36 @@ def test_a_window_far_into_a_huge_array(engine, device, dtype):
     assert_same_bits(generator.random(box, dtype), np.reshape(rows, box))
 
 
+@pytest.mark.parametrize("engine", [rr.Philox4x32_10, rr.Threefry4x64_20, rr.Threefry2x32_20])
+@pytest.mark.parametrize(
+    ("name", "parameters", "dtype", "words"),
+    [
+        ("random", (), "f2", 1),
+        ("random", (), "f4", 1),
+        ("standard_normal", (), "f8", 2),
+        ("standard_gamma", (2.5,), "f8", 2),
+        ("standard_gamma", (2.5,), "f4", 2),
+    ],
+)
+def test_a_window_of_long_runs(engine, device, name, parameters, dtype, words):
+    """Rows start at every place in a block of the stream, and of memory."""
+    generator = rr.Generator(engine(1), device)
+    whole = getattr(rr.Generator(engine(1)), name)(*parameters, (9, 4501), dtype)
+    generator._use_window(*_runs((9, 4501), (9, 4301), words))
+    assert_same_bits(
+        getattr(generator, name)(*parameters, (9, 4301), dtype), whole[:, :4301].copy()
+    )
+
+
+@pytest.mark.heavy
+@pytest.mark.parametrize("box", [(3, 700, 801), (1, 70_000, 257)])
+def test_a_window_of_many_runs(device, box):
+    shape, generator = (box[0], box[1] + 1, box[2] + 2), rr.default_rng(1, device=device)
+    generator._use_window(*_runs(shape, box, 1))
+    expected = rr.default_rng(1).random(shape, "f4")[:, :-1, :-2]
+    assert_same_bits(generator.random(box, "f4"), expected.copy())
+
+
 @pytest.mark.heavy
 def test_a_window_larger_than_one_part(device):
     generator = rr.default_rng(1, device=device, threads=2)

@@ -97,3 +97,68 @@ def test_more_mtgp32_sets_than_the_gpu_keeps_tables_for():
     fills = [rr.Generator(rr.MTGP32.from_rocrand(1, n), "gpu").words(140_000) for n in numbers]
     for number, fill in zip(numbers, fills, strict=True):
         assert_same_bits(fill, rr.Generator(rr.MTGP32.from_rocrand(1, number)).words(140_000))
+
+
+TWISTERS = [rr.MT19937, rr.MTGP32]
+
+
+def check_fills(gpu, cpu, sizes, **options):
+    """Odd counts of words put the float64s across checkpoints."""
+    for size in sizes:
+        assert_same_bits(gpu.words(size, **options), cpu.words(size))
+        assert_same_bits(gpu.random(size // 3, **options), cpu.random(size // 3))
+
+
+@pytest.mark.gpu
+@pytest.mark.parametrize("twister", TWISTERS)
+@pytest.mark.parametrize(
+    "sizes",
+    [
+        [1, 8191, 8192, 8193, 127, 30_001, 1, 8065, 100_003, 100_003, 7, 24_576, 100_003],
+        pytest.param([10**7 + 1] * 9 + [100_003, 2 * 10**7] * 6, marks=pytest.mark.heavy),
+        pytest.param([2**26 + 1, 9001, 2**26, 5, 2**27 + 3, 10**6], marks=pytest.mark.heavy),
+    ],
+    ids=["small", "medium", "large"],
+)
+def test_gpu_fills_in_a_row_go_on_from_checkpoints(twister, sizes):
+    gpu, cpu = rr.Generator(twister(3), "gpu"), rr.Generator(twister(3))
+    check_fills(gpu, cpu, sizes)
+    assert gpu.bit_generator.state == cpu.bit_generator.state
+
+
+@pytest.mark.gpu
+@pytest.mark.parametrize("twister", TWISTERS)
+@pytest.mark.parametrize(
+    "between",
+    [
+        lambda engine: engine.state,
+        lambda engine: engine.random_raw(),
+        lambda engine: engine.advance(12_001).state,
+        lambda engine: engine.jumped().state,
+        lambda engine: np.random.Generator(engine).random(),
+        lambda engine: rr.Generator(engine).words(5000).tolist(),
+        lambda engine: setattr(engine, "state", type(engine).from_rocrand(9, 1).state),
+    ],
+    ids=["state", "raw", "advance", "jumped", "numpy", "cpu", "assign"],
+)
+def test_the_host_takes_over_from_gpu_fills_and_hands_back(twister, between):
+    gpu, cpu = rr.Generator(twister(3), "gpu"), rr.Generator(twister(3))
+    for _ in range(2):
+        check_fills(gpu, cpu, [9001, 300])
+        assert between(gpu.bit_generator) == between(cpu.bit_generator)
+    check_fills(gpu, cpu, [300, 9001])
+
+
+@pytest.mark.gpu
+@pytest.mark.parametrize("twister", TWISTERS)
+def test_checkpoints_follow_a_change_of_stream_or_gpu(twister):
+    engine, cpu, owned = twister(3), rr.Generator(twister(3)), rr.Stream()
+    gpu = rr.Generator(engine, "gpu")
+    for stream in (None, owned, owned.ptr, None, owned.ptr, owned):
+        check_fills(gpu, cpu, [9001, 20_001], stream=stream)
+    for device in rr.devices() * 2:
+        check_fills(rr.Generator(engine, device), cpu, [9001])
+    passing = rr.Stream()
+    check_fills(gpu, cpu, [9001], stream=passing.ptr)
+    del passing  # the checkpoints outlive it
+    check_fills(gpu, cpu, [9001])

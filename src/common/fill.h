@@ -4,6 +4,7 @@
 #include <rocrand_np/distributions.h>
 #include <rocrand_np/engines.h>
 
+#include "checkpoints.h"
 #include "operands.h"
 #include "window.h"
 
@@ -34,7 +35,8 @@ struct Fill {
   uint64_t scalars[kMaxOperands];  // the bits of doubles or int64s
   const Operands* arrays;          // null if every parameter is a scalar
   uint32_t* scratch;               // device memory, if rr_gpu_scratch_words asks for any
-  const Window* window;  // null if the words are consecutive; if not, the engine ends anywhere
+  const Window* window;      // null if the words are consecutive; if not, the engine ends anywhere
+  Checkpoints* checkpoints;  // for a Twister on a GPU
 };
 
 // A parameter in D's own form, from the bits of a double or an int64.

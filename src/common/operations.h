@@ -16,11 +16,12 @@ enum OperationId { kOrder, kSample, kNormalize, kCorrelate, kGather };
 struct Order {
   uint64_t* data;  // two words an item, and then the indices
   uint64_t count, length;
-  uint64_t* entries;  // scratch for `count`
-  uint64_t* ends;     // scratch for each bucket
+  uint64_t* entries;  // scratch for kCapacity in each bucket, or for `count` if there is one
+  uint64_t* starts;   // scratch for one more than the buckets
   int index_bits;     // enough for `count`, and at least kPlaceBits
 
   static constexpr int kPlaceBits = 11, kPlaces = 1 << kPlaceBits;
+  static constexpr int kCapacity = 2824;  // a bucket's chance of more is below 10^-58
 
   RR_INLINE uint64_t buckets() const { return (count + kPlaces - 1) / kPlaces; }
 
@@ -54,27 +55,34 @@ struct Order {
 };
 
 // The first `count` items of a Fisher-Yates shuffle of 0, 1, ..., population - 1, without the
-// array: step i swaps places i and targets[i], so an item can be traced back through the steps.
+// array: step i swaps places i and target(i), so an item can be traced back through the steps.
 struct Sample {
   uint64_t* out;
   uint64_t count, population;
   const uint32_t* words;  // three a step
-  uint64_t* targets;      // scratch for `count`
-  // Lists of the steps whose targets agree in their low bits. A link is a step plus 1, or 0.
-  uint64_t* next;   // scratch for `count`
-  uint64_t* heads;  // scratch for `lists`, a power of two
-  uint64_t lists;
+  // The steps whose targets agree in their low bits form a list. A link is a step plus 1, or 0.
+  struct alignas(16) Step {
+    uint64_t target, next;
+  };
+  Step* steps;      // scratch for `count`
+  uint64_t* heads;  // scratch for `lists`
+  uint64_t lists;   // a power of two. On the CPU, 0 makes `heads` the array, of 32-bit items
 
   RR_INLINE uint64_t target(uint64_t i) const {
     return WideIntegers::value(Scalar{}, join_words<WideIntegers>(words + 3 * i),
                                {{i, population - 1 - i}});
   }
 
+  RR_INLINE uint64_t* head(uint64_t place) const { return heads + (place & (lists - 1)); }
+
   RR_INLINE uint64_t item(uint64_t step) const {
-    for (uint64_t place = targets[step];; place = step) {
+    const Step own = steps[step];
+    for (uint64_t place = own.target, own_link = step + 1;; place = step) {
       uint64_t latest = 0;
-      for (uint64_t link = heads[place & (lists - 1)]; link; link = next[link - 1]) {
-        if (link <= step && link > latest && targets[link - 1] == place) latest = link;
+      for (uint64_t link = *head(place); link;) {
+        const Step other = link == own_link ? own : steps[link - 1];
+        if (link <= step && link > latest && other.target == place) latest = link;
+        link = other.next;
       }
       if (!latest) return place;
       step = latest - 1;

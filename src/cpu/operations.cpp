@@ -1,7 +1,6 @@
 #include "operations.h"
 
 #include <algorithm>
-#include <memory>
 #include <numeric>
 #include <utility>
 
@@ -21,15 +20,16 @@ void share(Poll poll, uint64_t threads, uint64_t count, uint64_t chunk, Part par
            });
 }
 
-void sort_bucket(const Order order, uint64_t first, uint64_t end) {
-  uint64_t* const sorted = order.data + first;
-  const uint64_t count = end - first, places = smaller<uint64_t>(order.count, order.kPlaces);
+void sort_bucket(const Order order, uint64_t bucket) {
+  const uint64_t* const entries = order.entries + bucket * order.kCapacity;
+  uint64_t* const sorted = order.data + order.starts[bucket];
+  const uint64_t count = order.starts[bucket + 1] - order.starts[bucket];
+  const uint64_t places = smaller<uint64_t>(order.count, order.kPlaces);
   uint32_t starts[Order::kPlaces + 1];
   std::fill_n(starts, places + 1, 0);
-  for (uint64_t i = first; i < end; ++i) ++starts[order.place(order.entries[i]) + 1];
+  for (uint64_t i = 0; i < count; ++i) ++starts[order.place(entries[i]) + 1];
   std::partial_sum(starts, starts + places, starts);
-  for (uint64_t i = first; i < end; ++i)
-    sorted[starts[order.place(order.entries[i])]++] = order.entries[i];
+  for (uint64_t i = 0; i < count; ++i) sorted[starts[order.place(entries[i])]++] = entries[i];
 
   // Passes without branches leave the insertion sort almost nothing to mispredict.
   for (int pass = 0; pass < 3 && count; ++pass) {
@@ -49,41 +49,49 @@ void sort_bucket(const Order order, uint64_t first, uint64_t end) {
 }
 
 void run(const Order order, Poll poll, uint64_t threads) {
-  std::fill_n(order.ends, order.buckets(), 0);
+  uint64_t* const end = std::fill_n(order.starts, order.buckets() + 1, 0);
   for_each(poll, order.count, [order](uint64_t i) {
     uint64_t bucket;
-    order.entry(i, bucket), ++order.ends[bucket];
-  });
-  std::exclusive_scan(order.ends, order.ends + order.buckets(), order.ends, uint64_t{0});
-  for_each(poll, order.count, [order](uint64_t i) {
-    uint64_t bucket;
-    const uint64_t entry = order.entry(i, bucket);
-    uint64_t* const to = order.entries + order.ends[bucket]++;
+    const uint64_t entry = order.entry(i, bucket), at = order.starts[bucket]++;
+    if (at == order.kCapacity) throw std::runtime_error("the keys of an order are not random");
+    uint64_t* const to = order.entries + bucket * order.kCapacity + at;
     *to = entry;
     __builtin_prefetch(to + 8, 1);
   });
+  std::exclusive_scan(order.starts, end, order.starts, uint64_t{0});
   share(poll, threads, order.buckets(), 16, [&](uint64_t bucket, uint64_t count) {
-    for (; count--; ++bucket)
-      sort_bucket(order, bucket ? order.ends[bucket - 1] : 0, order.ends[bucket]);
+    while (count--) sort_bucket(order, bucket++);
   });
 }
 
-void run(const Sample sample, Poll poll, uint64_t) {
-  for_each(poll, sample.count, [sample](uint64_t i) { sample.targets[i] = sample.target(i); });
-  if (sample.population / 16 < sample.count) {  // the array is then cheaper than the lists
-    const std::unique_ptr<uint64_t[]> memory(new uint64_t[sample.population]);
-    uint64_t* const items = memory.get();
-    for_each(poll, sample.population, [items](uint64_t i) { items[i] = i; });
-    return for_each(poll, sample.count, [sample, items](uint64_t i) {
-      __builtin_prefetch(items + sample.targets[std::min(i + 32, sample.count - 1)], 1);
-      sample.out[i] = std::exchange(items[sample.targets[i]], items[i]);
+void run(const Sample sample, Poll poll, uint64_t threads) {
+  const auto ahead = [sample](uint64_t i, uint64_t by) {
+    return sample.steps[std::min(i + by, sample.count - 1)].target;
+  };
+  const auto in_parallel = [&](uint64_t count, auto f) {
+    share(poll, threads, count, 1 << 15, [f](uint64_t i, uint64_t length) {
+      while (length--) f(i++);
+    });
+  };
+  in_parallel(sample.count, [sample](uint64_t i) { sample.steps[i].target = sample.target(i); });
+  if (!sample.lists) {
+    uint32_t* const items = reinterpret_cast<uint32_t*>(sample.heads);
+    in_parallel(sample.population, [items](uint64_t i) { items[i] = i; });
+    return for_each(poll, sample.count, [sample, items, ahead](uint64_t i) {
+      __builtin_prefetch(items + ahead(i, 32), 1);
+      sample.out[i] = std::exchange(items[sample.steps[i].target], items[i]);
     });
   }
-  for_each(poll, sample.lists, [sample](uint64_t i) { sample.heads[i] = 0; });
-  for_each(poll, sample.count, [sample](uint64_t i) {
-    sample.next[i] = std::exchange(sample.heads[sample.targets[i] & (sample.lists - 1)], i + 1);
+  in_parallel(sample.lists, [sample](uint64_t i) { sample.heads[i] = 0; });
+  for_each(poll, sample.count, [sample, ahead](uint64_t i) {
+    __builtin_prefetch(sample.head(ahead(i, 32)), 1);
+    sample.steps[i].next = std::exchange(*sample.head(sample.steps[i].target), i + 1);
   });
-  for_each(poll, sample.count, [sample](uint64_t i) { sample.out[i] = sample.item(i); });
+  in_parallel(sample.count, [sample, ahead](uint64_t i) {
+    __builtin_prefetch(sample.head(ahead(i, 32)));
+    __builtin_prefetch(sample.steps + *sample.head(ahead(i, 16)) - 1);
+    sample.out[i] = sample.item(i);
+  });
 }
 
 void run(const Normalize job, Poll poll, uint64_t threads) {

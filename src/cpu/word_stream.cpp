@@ -6,7 +6,15 @@
 
 namespace rocrand_np::cpu {
 
-void WordStream::get_state(uint32_t* state) const {
+void WordStream::settle() {
+  if (owed_ == 0) return;
+  const uint32_t distance[] = {static_cast<uint32_t>(owed_), static_cast<uint32_t>(owed_ >> 32)};
+  engine_->advance(after_, distance, 2);
+  owed_ = 0;
+}
+
+void WordStream::get_state(uint32_t* state) {
+  settle();
   const bool empty = next_ == kTileWords;
   std::copy_n(empty ? after_ : before_, engine_->state_words, state);
   if (!empty) engine_->advance(state, &next_, 1);
@@ -14,7 +22,7 @@ void WordStream::get_state(uint32_t* state) const {
 
 void WordStream::set_state(const uint32_t* state) {
   std::copy_n(state, engine_->state_words, after_);
-  next_ = kTileWords;
+  next_ = kTileWords, owed_ = 0;
 }
 
 void WordStream::advance(const uint32_t* distance, size_t limbs) {
@@ -32,13 +40,17 @@ void WordStream::skip(uint64_t words) {
     next_ += words;
     return;
   }
-  words -= kTileWords - next_;
-  next_ = kTileWords;
-  const uint32_t distance[] = {static_cast<uint32_t>(words), static_cast<uint32_t>(words >> 32)};
-  engine_->advance(after_, distance, 2);
+  skip_later(words);
+  settle();
+}
+
+void WordStream::skip_later(uint64_t words) {
+  const uint32_t made = std::min<uint64_t>(words, kTileWords - next_);
+  next_ += made, owed_ += words - made;
 }
 
 void WordStream::make_tile(uint32_t* out, const uint32_t* next) {
+  settle();
   next_ = engine_->rewind(after_);
   std::copy_n(after_, engine_->state_words, before_);
   kernels().tile[engine_->index](after_, engine_->lane_jumps(), out, next);

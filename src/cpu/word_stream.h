@@ -7,17 +7,19 @@
 namespace rocrand_np::cpu {
 
 // Words made ahead wait in a buffer. They never show: the state is that of the next word to be
-// taken.
+// taken. Words may also be owed, which are skipped only once the place is needed.
 class WordStream {
  public:
   explicit WordStream(const EngineInfo* engine) : engine_(engine) {}
   WordStream(const WordStream&) = delete;
 
   const EngineInfo* engine() const { return engine_; }
-  void get_state(uint32_t* state) const;
+  void get_state(uint32_t* state);
   void set_state(const uint32_t* state);
   void advance(const uint32_t* distance, size_t limbs);
   void skip(uint64_t words);
+  void skip_later(uint64_t words);
+  uint64_t owed() const { return owed_; }
 
   // Writes from 1 to `most` words, a tile at most, and returns how many.
   size_t read_some(uint32_t* out, size_t most);
@@ -29,6 +31,7 @@ class WordStream {
   static uint64_t next_raw(void* self);
 
  private:
+  void settle();
   void make_tile(uint32_t* out, const uint32_t* next);
   void refill();
   uint32_t next();
@@ -38,6 +41,7 @@ class WordStream {
   auto join_next();
 
   uint32_t next_ = kTileWords;  // in the buffer
+  uint64_t owed_ = 0;           // past after_, with the buffer empty
   const EngineInfo* engine_;
   uint32_t before_[kMaxStateWords] = {};  // the states at the buffer's two ends
   uint32_t after_[kMaxStateWords] = {};

@@ -11,7 +11,8 @@ constexpr int kStreamIsCapturing = -1;  // an error code of our own
 }
 
 // Queues a fill on `stream`. `state` and `fill` are host memory and are not needed after the call.
-// The output and any parameter arrays are device memory.
+// The output and any parameter arrays are device memory. A Twister's checkpoints move past the
+// fill, and after an error must start again.
 RR_EXPORT int rr_gpu_fill(int device, void* stream, int engine, const uint32_t* state,
                           const rocrand_np::Fill* fill);
 

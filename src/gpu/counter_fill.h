@@ -1,6 +1,7 @@
 // Fills from a counter-based engine: each thread encrypts the counters of the bytes it stores.
 #pragma once
 
+#include "../common/window.h"
 #include "writer.h"
 
 namespace rocrand_np::gpu {
@@ -16,7 +17,8 @@ template <class E, class D>
 struct CounterArguments {
   typename E::State state;
   Output<D> out;
-  uint32_t span;  // words for each block of threads
+  uint64_t run, stride;  // blockIdx.y numbers runs of words, which lie a stride apart in the stream
+  uint32_t span;         // words for each block of threads
   CipherLanes lanes;
 };
 
@@ -68,12 +70,28 @@ __device__ void write_staged(const CipherLanes& lanes, const typename E::State& 
   RR_NO_UNROLL
   for (uint32_t done = 0; done < end; done += stage) {
     const uint32_t words = smaller(end - done, stage);
-    RR_NO_UNROLL
-    for (uint32_t i = threadIdx.x; i * size < words + state.index; i += kCounterThreads) {
-      const auto block = E::block(lanes, state, E::add(state.counter, done / size + i));
+    uint32_t i = threadIdx.x;
+    const auto stage_block = [&](const typename E::Block& counter) {
+      const auto block = E::block(lanes, state, counter);
       RR_UNROLL
       for (uint32_t k = 0; k < size; ++k) planes[k][i] = block[k];
+      i += kCounterThreads;
+    };
+    if (words == stage && state.counter[0] <= ~end) {  // as in write_directly
+      constexpr uint32_t each = stage / size / kCounterThreads,
+                         unrolled = E::multiplies ? each : 8 / size;
+      RR_NO_UNROLL
+      for (uint32_t turn = 0; turn < each; turn += unrolled) {
+        RR_UNROLL
+        for (uint32_t k = 0; k < unrolled; ++k) {
+          typename E::Block counter = state.counter;
+          counter[0] += done / size + i;
+          stage_block(counter);
+        }
+      }
     }
+    RR_NO_UNROLL
+    while (i * size < words + state.index) stage_block(E::add(state.counter, done / size + i));
     __syncthreads();
     const uint32_t first = done + 4 * threadIdx.x;
     if (writer.whole() && words == stage) {
@@ -91,9 +109,10 @@ __device__ void write_staged(const CipherLanes& lanes, const typename E::State& 
 template <class E, class D>
 __global__ void __launch_bounds__(kCounterThreads) counter_kernel(CounterArguments<E, D> args) {
   const uint64_t first = uint64_t{blockIdx.x} * args.span;
-  const Writer<D> writer(args.out, first, args.span);
+  const Writer<D> writer(args.out, blockIdx.y * args.run + first,
+                         smaller<uint64_t>(args.run - first, args.span));
   typename E::State state = args.state;
-  state.counter = E::add(state.counter, first / E::block_words);
+  E::skip(state, blockIdx.y * args.stride + first);
   // Registers that lanes share cannot hold both the round keys and a double's constants. NVIDIA's
   // compiler must be told that the key varies, by a zero that it cannot see.
   if constexpr (std::is_same_v<typename D::Type, double> || std::is_same_v<D, Geometric>) {
@@ -103,7 +122,7 @@ __global__ void __launch_bounds__(kCounterThreads) counter_kernel(CounterArgumen
         word += threadIdx.x * (args.lanes.one - 1);
     }
   }
-  if (writer.whole() && args.span % (kTurnWords * kCounterThreads) == 0 && state.index == 0 &&
+  if (writer.whole() && writer.words() % (kTurnWords * kCounterThreads) == 0 && state.index == 0 &&
       state.counter[0] <= ~args.span) {
     write_directly<E>(args.lanes, state, writer);
   } else {
@@ -111,18 +130,46 @@ __global__ void __launch_bounds__(kCounterThreads) counter_kernel(CounterArgumen
   }
 }
 
-// Queues the output, or as much of it as one launch takes. Returns the words covered.
+// The output is up to kMostRuns runs, which take up to 2^32 words each.
+constexpr uint64_t kMostRuns = 65535;
+
 template <class E, class D>
-uint64_t launch_counter(const typename E::State& state, Output<D> out, hipStream_t stream) {
-  out.words = smaller(out.words, uint64_t{1} << 32);
+void launch_counter_runs(const typename E::State& state, const Output<D>& out, uint64_t run,
+                         uint64_t stride, hipStream_t stream) {
   // Short blocks keep the stores in flight close together, which memory likes. Longer ones spread
   // the cost of starting, which matters when arithmetic is the limit.
   const bool memory_bound = E::multiplies && D::is_cheap && state.index == 0;
   const int turns = memory_bound || out.words < 1 << 25 ? 1 : 4;
   const uint32_t span = kCounterThreads * (out.words < 1 << 19 ? 4 : turns * kTurnWords);
-  launch(counter_kernel<E, D>, divide_up(out.words, span), kCounterThreads, stream,
-         CounterArguments<E, D>{state, out, span, {}});
+  launch(counter_kernel<E, D>, dim3(divide_up(run, span), out.words / run), kCounterThreads, stream,
+         CounterArguments<E, D>{state, out, run, stride, span, {}});
+}
+
+// Queues the output, or as much of it as one launch takes. Returns the words covered.
+template <class E, class D>
+uint64_t launch_counter(const typename E::State& state, Output<D> out, hipStream_t stream) {
+  out.words = smaller(out.words, uint64_t{1} << 32);
+  launch_counter_runs<E>(state, out, out.words, 0, stream);
   return out.words;
+}
+
+// Whether a window's runs keep a block of threads busy, and its fastest axis a GPU.
+inline bool suits_counter_runs(const Window& window) {
+  return window.run >= 256 && window.run <= uint64_t{1} << 32 &&
+         (window.axes == 1 || window.run * window.length[0] >= 1 << 19);
+}
+
+template <class E, class D>
+void launch_counter_window(const typename E::State& start, const Window& window, Output<D> out,
+                           hipStream_t stream) {
+  for (uint64_t done = 0, words = out.words; done < words; done += out.words) {
+    typename E::State state = start;
+    E::skip(state, window.place(done));
+    const uint64_t runs = window.length[0] - done / window.run % window.length[0];
+    out.words = window.run * smaller(runs, kMostRuns);
+    launch_counter_runs<E>(state, out, window.run, window.stride[0], stream);
+    out.data += out.words / D::words;
+  }
 }
 
 }  // namespace rocrand_np::gpu

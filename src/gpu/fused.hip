@@ -8,7 +8,11 @@ namespace rocrand_np::gpu {
 namespace {
 
 template <class E, class D>
-void launch_fused(typename E::State state, Output<D> out, hipStream_t stream) {
+void launch_fused(typename E::State state, [[maybe_unused]] const Fill& fill, Output<D> out,
+                  hipStream_t stream) {
+  if constexpr (E::family == Family::counter) {
+    if (fill.window) return launch_counter_window<E>(state, *fill.window, out, stream);
+  }
   // A large fill gives the values before a 512-byte boundary a launch of their own.
   const uint64_t before_boundary = -reinterpret_cast<uintptr_t>(out.data) % 512 / sizeof *out.data;
   for (uint64_t head = out.words < 1 << 20 ? 0 : before_boundary * D::words;; head = 0) {
@@ -18,12 +22,12 @@ void launch_fused(typename E::State state, Output<D> out, hipStream_t stream) {
     if constexpr (E::family == Family::counter) {
       done = launch_counter<E, D>(state, part, stream);
     } else if constexpr (E::family == Family::twister) {
-      done = launch_twister<E, D>(state, part, stream);
+      done = launch_twister<E, D>(state, *fill.checkpoints, part, stream);
     } else {
       done = launch_linear<E, D>(state, part, stream);
     }
     if (done == out.words) return;
-    advance<E>(state, done);
+    if constexpr (E::family != Family::twister) advance<E>(state, done);
     out.data += done / D::words;
     out.words -= done;
   }
@@ -38,7 +42,11 @@ bool has_fused_kernel(int engine, const Fill& fill) {
     suits = (D::fusion == Fusion::all || (D::fusion == Fusion::philox && engine == kPhilox)) &&
             fill.item_bytes == sizeof(typename D::Stored) && takes_fast_path<D>(fill);
   });
-  return suits && !fill.window;
+  visit(Engines{}, engine, [&](auto e) {
+    if (fill.window)
+      suits &= decltype(e)::type::family == Family::counter && suits_counter_runs(*fill.window);
+  });
+  return suits;
 }
 
 void launch_fused_kernel(int engine, const uint32_t* state, const Fill& fill, hipStream_t stream) {
@@ -50,7 +58,7 @@ void launch_fused_kernel(int engine, const uint32_t* state, const Fill& fill, hi
       visit(std::conditional_t<D::fusion == Fusion::all, Engines, List<Philox4x32_10>>{}, engine,
             [&](auto e) {
               using E = typename decltype(e)::type;
-              launch_fused<E, D>(load<typename E::State>(state), out, stream);
+              launch_fused<E, D>(load<typename E::State>(state), fill, out, stream);
             });
     }
   });

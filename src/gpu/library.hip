@@ -39,20 +39,20 @@ void launch_batches(int engine, typename E::State state, const Fill& fill, hipSt
     batch.count = smaller(fill.count - batch.first, most);
     uint32_t* const words =
         fill.scratch ? fill.scratch : static_cast<uint32_t*>(fill.out) + batch.first * each;
-    if (fill.window) {
+    const Fill plain{0,       4,       words,       batch.count * each, 1, 0, false, {},
+                     nullptr, nullptr, fill.window, fill.checkpoints};
+    batch.words = words;
+    if (fill.window && !(batch.count == fill.count && has_fused_kernel(engine, plain))) {
       launch_window<E>({*fill.window, state, words, batch.first * each, batch.count * each, 0},
                        stream);
-      batch.words = words;
-    } else if constexpr (std::is_same_v<E, Philox4x32_10>) {
-      batch.state = state;
-    } else {
-      const Fill plain{0, 4, words, batch.count * each, 1, 0, false, {}, nullptr, nullptr, nullptr};
+    } else if (fill.window || engine != kPhilox) {
       launch_fused_kernel(engine, reinterpret_cast<const uint32_t*>(&state), plain, stream);
-      batch.words = words;
+    } else if constexpr (std::is_same_v<E, Philox4x32_10>) {
+      batch.state = state, batch.words = nullptr;
     }
     launch_batch(fill, batch, stream);
     if (batch.first + batch.count == fill.count) return;
-    if (!fill.window) advance<E>(state, most * each);
+    if (!fill.window && E::family != Family::twister) advance<E>(state, most * each);
   }
 }
 

@@ -51,27 +51,25 @@ __device__ void scan(T* numbers, uint64_t count) {
   __syncthreads();
 }
 
-template <bool Place>
 struct ToBucket {
   __device__ void operator()(const Order& order, uint64_t i) const {
     uint64_t bucket;
-    const uint64_t entry = order.entry(i, bucket), at = atomicAdd(atomic(order.ends + bucket), 1);
-    if (Place) order.entries[at] = entry;
+    const uint64_t entry = order.entry(i, bucket), at = atomicAdd(atomic(order.starts + bucket), 1);
+    if (at >= Order::kCapacity) trap();
+    order.entries[bucket * Order::kCapacity + at] = entry;
   }
 };
 
 static __global__ void __launch_bounds__(kThreads) scan_buckets(Order order) {
-  scan(order.ends, order.buckets());
+  scan(order.starts, order.buckets() + 1);
 }
 
 static __global__ void __launch_bounds__(kThreads) sort_buckets(Order order) {
-  constexpr uint32_t kCapacity = 3072;  // 22 deviations above the mean
-  __shared__ uint64_t sorted[kCapacity];
+  __shared__ uint64_t sorted[Order::kCapacity];
   __shared__ uint32_t ends[Order::kPlaces];
-  const uint64_t first = blockIdx.x ? order.ends[blockIdx.x - 1] : 0;
-  if (order.ends[blockIdx.x] - first > kCapacity) trap();
-  const uint32_t count = order.ends[blockIdx.x] - first;
-  const uint64_t* const entries = order.entries + first;
+  const uint64_t first = order.starts[blockIdx.x];
+  const uint32_t count = order.starts[blockIdx.x + 1] - first;
+  const uint64_t* const entries = order.entries + uint64_t{blockIdx.x} * Order::kCapacity;
 
   for (uint32_t i = threadIdx.x; i < Order::kPlaces; i += kThreads) ends[i] = 0;
   __syncthreads();
@@ -93,17 +91,16 @@ static __global__ void __launch_bounds__(kThreads) sort_buckets(Order order) {
 }
 
 inline void run(const Order& order, hipStream_t stream) {
-  check(hipMemsetAsync(order.ends, 0, 8 * order.buckets(), stream));
-  for_each<ToBucket<false>>(order, order.count, stream);
+  check(hipMemsetAsync(order.starts, 0, 8 * (order.buckets() + 1), stream));
+  for_each<ToBucket>(order, order.count, stream);
   launch(scan_buckets, 1, kThreads, stream, order);
-  for_each<ToBucket<true>>(order, order.count, stream);
   launch(sort_buckets, order.buckets(), kThreads, stream, order);
 }
 
 struct ListStep {
   __device__ void operator()(const Sample& sample, uint64_t i) const {
-    const uint64_t target = sample.targets[i] = sample.target(i);
-    sample.next[i] = atomicExch(atomic(sample.heads + (target & (sample.lists - 1))), i + 1);
+    const uint64_t target = sample.target(i);
+    sample.steps[i] = {target, atomicExch(atomic(sample.head(target)), i + 1)};
   }
 };
 struct TraceItem {

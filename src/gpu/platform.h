@@ -117,7 +117,7 @@ inline void check(hipError_t status) {
 }
 
 template <class Arguments>
-void launch(void (*kernel)(Arguments), uint64_t blocks, int threads, hipStream_t stream,
+void launch(void (*kernel)(Arguments), dim3 blocks, int threads, hipStream_t stream,
             Arguments arguments) {
   void* pointers[] = {&arguments};
 #if RR_NVIDIA || defined(__HIP__)
@@ -125,7 +125,7 @@ void launch(void (*kernel)(Arguments), uint64_t blocks, int threads, hipStream_t
 #else  // a plain C++ stand-in for the runtime needs the kernel's type to call it
   const auto entry = kernel;
 #endif
-  check(hipLaunchKernel(entry, dim3(blocks), dim3(threads), pointers, 0, stream));
+  check(hipLaunchKernel(entry, blocks, dim3(threads), pointers, 0, stream));
 }
 
 constexpr uint64_t divide_up(uint64_t n, uint64_t d) { return (n + d - 1) / d; }

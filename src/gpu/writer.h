@@ -34,7 +34,7 @@ class Writer {
         data_(out.data + first / D::words),
         ready_(out.ready),
         words_(smaller<uint64_t>(out.words - first, span)),
-        whole_(words_ == span && reinterpret_cast<uintptr_t>(out.data) % 16 == 0) {}
+        whole_(words_ == span && reinterpret_cast<uintptr_t>(data_) % 16 == 0) {}
 
   __device__ uint32_t words() const { return words_; }
 

@@ -49,8 +49,14 @@ void fill_from_counter(const Job& job, const Place& place, cpu::TileKernel* tile
       auto state = load<typename E::State>(place.start);
       skip<E>(state, 0, first * job.inputs);
       const uint32_t lead = std::exchange(state.index, 0);
-      tile(&state, nullptr, words, words);
-      job.put(words + lead, first, std::min<uint64_t>(per_tile, end - first), each);
+      const uint32_t wanted = std::min<uint64_t>(per_tile, end - first);
+      if (wanted * each > 64) {
+        tile(&state, nullptr, words, words);
+      } else {  // sooner than a whole tile
+        for (uint32_t i = 0; i < lead + wanted * each; i += E::block_words)
+          store(words + i, E::block(Scalar{}, state, E::add(state.counter, i / E::block_words)));
+      }
+      job.put(words + lead, first, wanted, each);
     }
   });
 }
@@ -88,37 +94,57 @@ void fill_from_tiles(const Job& job, TwisterState<MTGP32>* states) {
       }
     }
     for (uint32_t e = first; e < first + count && job.extent.has_tail(); ++e) {
-      job.kernels.tile(states[e], job.inputs, outputs);
+      job.kernels.tile(states[e], job.inputs, tiles.gives_tail(e) ? outputs : nullptr);
       if (tiles.gives_tail(e))
         job.put(outputs + Tiles::tail_group * job.inputs, job.extent.whole, 1, job.inputs);
     }
   });
 }
 
-void fill_from_batches(const Job& job, TwisterState<MT19937>* states, int64_t cursor) {
-  constexpr int64_t kGenerators = 32, kColumns = 8 * kGenerators, kRow = Batches::columns;
+void fill_from_batches(const Job& job, Band* bands, int64_t cursor) {
+  constexpr int64_t kColumns = 8 * kBand, kRow = Batches::columns;
   const int64_t rows = Batches::rows(job.inputs), groups = job.extent.groups;
-  in_chunks(job.threads, Batches::generators, kGenerators, [&](int64_t first, uint64_t) {
+  const auto from_band = [&](int64_t band) {
     alignas(64) uint32_t outputs[4 * kColumns];
     for (int64_t start = -cursor; start < groups; start += rows * kRow) {
-      for (int g = 0; start >= 0 && g < kGenerators; ++g)
-        job.kernels.twist(states[first + g].terms);
-      for (int64_t row = 0, group = start + 8 * first; row < rows && group < groups;
-           ++row, group += kRow) {
+      if (start >= 0) job.kernels.twist(bands[band]);
+      for (int64_t row = std::max<int64_t>(-start, 0) / kRow; row < rows; ++row) {
+        const int64_t group = start + row * kRow + band * kColumns;
         const int64_t skipped = std::max<int64_t>(-group, 0);
+        if (group >= groups) break;
         if (skipped >= kColumns) continue;
-        for (uint32_t i = 0; i < 8 * job.inputs; ++i) {
-          const uint32_t output =
-              Batches::output(i / job.inputs, row * job.inputs + i % job.inputs);
-          for (int g = 0; g < kGenerators; ++g)
-            outputs[8 * g * job.inputs + i] = states[first + g].terms[output];
+        for (uint32_t column = 0; column < 8; ++column) {
+          for (uint32_t i = 0; i < job.inputs; ++i) {
+            const uint32_t* terms = bands[band][Batches::output(column, row * job.inputs + i)];
+            for (int g = 0; g < kBand; ++g) outputs[(8 * g + column) * job.inputs + i] = terms[g];
+            __builtin_prefetch(terms + 4 * MT19937::size * kBand);
+          }
         }
         job.kernels.temper(outputs, kColumns * job.inputs);
         job.put(outputs + skipped * job.inputs, group + skipped,
                 std::min(kColumns, groups - group) - skipped, job.inputs, true);
       }
     }
+  };
+  // A call inside one row that twists nothing needs only its own columns.
+  const bool is_short = cursor && cursor % kRow + groups <= kRow;
+  const int64_t first = is_short ? cursor % kRow / kColumns : 0;
+  const int64_t end = ((is_short ? cursor % kRow + groups : kRow) + kColumns - 1) / kColumns;
+  in_chunks(job.threads, end - first, 8, [&](int64_t at, uint64_t count) {
+    while (count--) from_band(first + at++);
   });
+}
+
+void form_bands(TwisterState<MT19937>* states) {
+  std::vector<TwisterState<MT19937>> own(kBand);
+  for (uint32_t first = 0; first < Batches::generators; first += kBand) {
+    std::copy_n(states + first, kBand, own.begin());
+    Band& band =
+        reinterpret_cast<Band*>(states)[first / kBand];  // which ends before the next states
+    for (int i = 0; i < MT19937::size; ++i) {
+      for (int g = 0; g < kBand; ++g) band[i][g] = own[g].terms[i];
+    }
+  }
 }
 
 // Makes the generators from number `done`, as far as one doubling goes.
@@ -132,7 +158,8 @@ uint32_t start_generators(const Cpu& cpu, const Place& place, uint32_t done) {
     TwisterJumps<MT19937>::jump({}, terms, Batches::doubling(k),
                                 cpu.kernels->add_rows[index_in<MT19937>(Engines{})]);
   });
-  return (done + count) % Batches::generators;
+  if (done + count < Batches::generators) return done + count;
+  return form_bands(states), 0;
 }
 
 template <class Word>
@@ -197,8 +224,7 @@ void fill(const Cpu& cpu, Place& place, const Call& call) {
     } else if constexpr (same_type<E, MTGP32>) {
       fill_from_tiles(job, static_cast<TwisterState<E>*>(states));
     } else {
-      fill_from_batches(job, static_cast<TwisterState<E>*>(states),
-                        Batches::first_group(place, G::inputs));
+      fill_from_batches(job, static_cast<Band*>(states), Batches::first_group(place, G::inputs));
     }
     pass<E>(place, job.extent.groups, G::inputs);
   });

@@ -80,9 +80,10 @@ void tile(TwisterState<MTGP32>& state, int inputs, uint32_t* __restrict outputs)
   uint32_t x[MTGP32::size + 4 * size], words[4 * size];
   store(x, state.terms);
   MTGP32::extend<Simd>(state.recurrence, x, inputs * size);
+  state.terms = load<MTGP32::Terms>(x + inputs * size);
+  if (!outputs) return;
   for (int i = 0; i < inputs * size; i += kLanes)
     store(words + i, state.recurrence.word<Simd>(x + i));
-  state.terms = load<MTGP32::Terms>(x + inputs * size);
   RR_UNROLL
   for (int width = 1; width <= 4; width *= 2) {
     for (int g = 0; width == inputs && g < size; ++g) {
@@ -91,11 +92,15 @@ void tile(TwisterState<MTGP32>& state, int inputs, uint32_t* __restrict outputs)
   }
 }
 
-void twist(MT19937::Terms& terms) {
-  uint32_t x[2 * MT19937::size];
-  store(x, terms);
-  MT19937::extend<Simd>(MT19937::Recurrence{}, x, MT19937::size);
-  terms = load<MT19937::Terms>(x + MT19937::size);
+void twist(Band& x) {
+  constexpr int size = MT19937::size, middle = MT19937::Recurrence::middle;
+  for (int i = 0; i < size; ++i) {
+    for (int g = 0; g < kBand; g += kLanes) {
+      const auto term = [&](int k)
+                            RR_LAMBDA { return load<Simd::U32>(x[k < size ? k : k - size] + g); };
+      store(x[i] + g, MT19937::Recurrence::mix(term(i), term(i + 1), term(i + middle)));
+    }
+  }
 }
 
 void temper(uint32_t* terms, size_t count) {

@@ -16,11 +16,15 @@ struct EngineKernels {
   void (*step_lanes)(uint32_t* states, size_t count, int inputs, uint32_t* outputs);
 };
 
+// Once seeded, MT19937's generators lie in bands, so that neighbours' outputs share cache lines.
+constexpr int kBand = 16;
+using Band = uint32_t[MT19937::size][kBand];
+
 struct CpuKernels {
   EngineKernels engines[HostEngines::size];
   GroupKernel* points[PointKinds::size];
-  void (*tile)(TwisterState<MTGP32>&, int inputs, uint32_t* outputs);
-  void (*twist)(MT19937::Terms&);
+  void (*tile)(TwisterState<MTGP32>&, int inputs, uint32_t* outputs);  // null drops them
+  void (*twist)(Band&);
   void (*temper)(uint32_t* terms, size_t count);  // in whole vectors
 };
 

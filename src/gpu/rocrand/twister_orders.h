@@ -1,7 +1,7 @@
 // rocRAND's orders for MTGP32 and MT19937.
 #pragma once
 
-#include "../twister_fill.h"
+#include "../twister_block.h"
 #include "store.h"
 
 namespace rocrand_np::gpu {
@@ -25,7 +25,7 @@ __global__ void __launch_bounds__(kTwisterThreads) tiles_kernel(OrderArguments<M
   const Tiles tiles(extent);
   const uint32_t engine = blockIdx.x, own = tiles.of(engine), total = own + extent.has_tail();
   const bool has_tail = tiles.gives_tail(engine) && threadIdx.x == Tiles::tail_group;
-  block.start(args.states[engine]);
+  block.start(args.states[engine].terms, args.states[engine].recurrence);
 
   for (uint32_t done = 0; done < total; done += per_chunk) {
     const uint32_t count = smaller(total - done, per_chunk);
@@ -43,8 +43,7 @@ __global__ void __launch_bounds__(kTwisterThreads) tiles_kernel(OrderArguments<M
       }
     }
     if (done + count == total) return block.save(args.states[engine].terms, count * tile_words);
-    __syncthreads();
-    block.move_past_chunk();
+    block.pass(kChunk);
   }
 }
 
@@ -56,7 +55,7 @@ struct DoublingArguments {
 __global__ void __launch_bounds__(kTwisterThreads)
     double_generators(RR_IN_PLACE const DoublingArguments args) {
   __shared__ TwisterBlock<MT19937> block;
-  block.start(args.states[blockIdx.x]);
+  block.start(args.states[blockIdx.x].terms, args.states[blockIdx.x].recurrence);
   block.jump(in_place(args).jump);
   block.save(args.states[gridDim.x + blockIdx.x].terms, 0);
 }
@@ -84,6 +83,37 @@ __device__ inline void twist(uint32_t* x) {
     if (first + member == 0) x[size] = terms[0];
     team_barrier();
   }
+}
+
+// Stores a group of a batch. term(i) is that of its input i.
+template <class G, class Term>
+__device__ void put_batch_group(const roc::Call& call, uint64_t group, uint64_t whole, Term term) {
+  uint32_t outputs[G::inputs];
+  RR_UNROLL
+  for (int i = 0; i < G::inputs; ++i) outputs[i] = MT19937::Recurrence{}.word<Scalar>(term(i));
+  const auto values =
+      bit_cast<Array<uint32_t, G::words>>(roc::make_group<G>(outputs, call.parameters));
+  if (group < whole) {
+    put_words(call, group * sizeof values, values);
+  } else {
+    uint32_t flip = sizeof values - call.item_bytes;
+    keep_in_branch(flip);  // or each byte's place would take a scalar register throughout
+    roc::put_bytes(call, group * sizeof values, values, flip);
+  }
+}
+
+// A short call inside a batch reads only its own terms, with a thread for each group.
+template <class G>
+__global__ void __launch_bounds__(kTwisterThreads) rows_kernel(OrderArguments<MT19937> args) {
+  using roc::Batches;
+  const roc::Extent extent = roc::extent_of(args.call, G::words);
+  const uint32_t group = blockIdx.x * kTwisterThreads + threadIdx.x;
+  if (group >= extent.groups) return;
+  const uint32_t row = (args.cursor + group) / Batches::columns,
+                 column = (args.cursor + group) % Batches::columns;
+  put_batch_group<G>(args.call, group, extent.whole, [&](int i) {
+    return &args.states[column / 8].terms[Batches::output(column % 8, row * G::inputs + i)];
+  });
 }
 
 // A team for each generator. They store together, so that rows are long.
@@ -115,21 +145,9 @@ __global__ void __launch_bounds__(kTwisterThreads) batches_kernel(OrderArguments
     for (; row < rows;
          row += kTwisterThreads / columns, group += kTwisterThreads / columns * Batches::columns) {
       if (group >= extent.groups) continue;
-      uint32_t outputs[G::inputs];
-      RR_UNROLL
-      for (int i = 0; i < G::inputs; ++i) {
-        const uint32_t place = places[row * G::inputs + i][column % 8];
-        outputs[i] = MT19937::Recurrence{}.word<Scalar>(&x[column / 8][place]);
-      }
-      const auto values =
-          bit_cast<Array<uint32_t, G::words>>(roc::make_group<G>(outputs, call.parameters));
-      if (group < extent.whole) {
-        put_words(call, group * sizeof values, values);
-      } else {
-        uint32_t flip = sizeof values - call.item_bytes;
-        keep_in_branch(flip);  // or each byte's place would take a scalar register throughout
-        roc::put_bytes(call, group * sizeof values, values, flip);
-      }
+      put_batch_group<G>(call, group, extent.whole, [&](int i) {
+        return &x[column / 8][places[row * G::inputs + i][column % 8]];
+      });
     }
     __syncthreads();
   }
@@ -156,13 +174,18 @@ void start_twisters(const roc::Place& place, hipStream_t stream) {
 template <class E, class G>
 void launch_twisters(const roc::Place& place, const roc::Call& call, hipStream_t stream) {
   OrderArguments<E> args{call, reinterpret_cast<roc::TwisterState<E>*>(place.states), 0};
+  const roc::Extent extent = roc::extent_of(call, G::words);
   if constexpr (same_type<E, MTGP32>) {
-    const roc::Extent extent = roc::extent_of(call, G::words);
     const uint64_t busy = extent.has_tail() ? ~uint64_t{0} : roc::Tiles(extent).count;
     launch(tiles_kernel<G>, smaller<uint64_t>(busy, roc::Tiles::engines), kTwisterThreads, stream,
            args);
   } else {
     args.cursor = roc::Batches::first_group(place, G::inputs);
+    const uint64_t batch = roc::Batches::rows(G::inputs) * roc::Batches::columns;
+    if (args.cursor && args.cursor + extent.groups <= batch && extent.groups <= batch / 8) {
+      return launch(rows_kernel<G>, divide_up(extent.groups, kTwisterThreads), kTwisterThreads,
+                    stream, args);
+    }
     launch(batches_kernel<G>, roc::Batches::generators * kTeam / kTwisterThreads, kTwisterThreads,
            stream, args);
   }

@@ -46,8 +46,8 @@ inline const char* hipGetErrorString(hipError_t) { return "error in the stand-in
 inline hipError_t hipFuncGetAttributes(hipFuncAttributes*, const void*) { return hipSuccess; }
 
 struct dim3 {
-  unsigned x;
-  dim3(uint64_t x = 0) : x(x) {}
+  unsigned x, y;
+  dim3(uint64_t x = 0, uint64_t y = 1) : x(x), y(y) {}
 };
 inline dim3 threadIdx, blockIdx, blockDim, gridDim;
 
@@ -126,6 +126,8 @@ hipError_t hipLaunchKernel(void (*kernel)(Arguments), dim3 grid, dim3 block, voi
   const std::lock_guard<std::mutex> lock(standin::one_launch);
   standin::kernel = [&] { kernel(*static_cast<Arguments*>(arguments[0])); };
   gridDim = grid, blockDim = block;
-  for (blockIdx.x = 0; blockIdx.x < grid.x; ++blockIdx.x) standin::run_block();
+  for (blockIdx.y = 0; blockIdx.y < grid.y; ++blockIdx.y) {
+    for (blockIdx.x = 0; blockIdx.x < grid.x; ++blockIdx.x) standin::run_block();
+  }
   return hipSuccess;
 }

@@ -10,7 +10,7 @@ namespace rocrand_np {
 template <class T>
 struct Exponential : Distribution<Exponential<T>, T, 1> {
   static constexpr const char* name = "exponential";
-  static constexpr Fusion fusion = Fusion::philox;
+  static constexpr Fusion fusion = Fusion::all;
   static RR_INLINE void check(Rules& require, const Array<T, 1>& p) {
     require.not_negative(p[0], "scale < 0");
   }

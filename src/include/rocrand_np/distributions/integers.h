@@ -12,7 +12,7 @@ struct Integers : Distribution<Integers, uint64_t, 5> {
   static constexpr bool is_cheap = true;
   static constexpr int drawing_parameters = 3;
   static constexpr unsigned integers = 0b111;
-  static constexpr Fusion fusion = Fusion::philox;
+  static constexpr Fusion fusion = Fusion::all;
 
   static RR_INLINE void check(Rules& require, const Parameters& p) {
     check_bounds(require, p);

@@ -24,8 +24,13 @@ struct MT19937 : Twister<624, 224> {
 
     template <class L, class U = typename L::U32>
     RR_INLINE U term(const uint32_t* x, int middle) const {
-      const U y = (load<U>(x) & 0x80000000u) | (load<U>(x + 1) & 0x7fffffffu);
-      return load<U>(x + middle) ^ y >> 1 ^ (-(y & 1u) & 0x9908B0DFu);
+      return mix(load<U>(x), load<U>(x + 1), load<U>(x + middle));
+    }
+
+    template <class U>
+    static RR_INLINE U mix(U first, U second, U at_middle) {
+      const U y = (first & 0x80000000u) | (second & 0x7fffffffu);
+      return at_middle ^ y >> 1 ^ (-(y & 1u) & 0x9908B0DFu);
     }
 
     template <class L, class U = typename L::U32>
@@ -38,6 +43,7 @@ struct MT19937 : Twister<624, 224> {
     }
   };
 
+  static constexpr int chains = size - Recurrence::middle, chained_width = size - 1;
   static constexpr int variants = 1;
   static RR_INLINE uint32_t variant(const State&) { return 0; }
   static RR_INLINE int lead(const State& state) { return state.used; }

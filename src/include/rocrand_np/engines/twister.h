@@ -2,6 +2,8 @@
 // them in `x`. A Twister has
 //
 //   size, width              `width` terms in a row do not depend on each other
+//   chains, chained_width    of `chained_width` in a row, each depends on none of the others but
+//                            the one `chains` before it
 //   variants, variant(state) the number of parameter sets, and the one in use
 //   Recurrence(variant)      term<L>(x, middle) is the term x[size], for its own `middle`, and
 //                            word<L>(x) the output that starts at x, which may use that term
@@ -17,7 +19,7 @@ namespace rocrand_np {
 template <int Size, int Width>
 struct Twister : Engine {
   static constexpr Family family = Family::twister;
-  static constexpr int size = Size, width = Width;
+  static constexpr int size = Size, width = Width, chains = Width, chained_width = Width;
   static constexpr int spacing_bits = 128, subsequence_bits = 128;
   static constexpr int seed_words = Size;
   using Terms = Array<uint32_t, Size>;

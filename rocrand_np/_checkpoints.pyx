@@ -1,0 +1,39 @@
+# cython: auto_pickle=False
+"""The memory of common/checkpoints.h."""
+
+import numpy as np
+
+from ._streams import Queue, lasting
+
+from ._allocation cimport allocate
+
+cdef object BYTE = np.dtype(np.uint8)
+
+
+cdef class Checkpoints:
+    """For fills on one stream of one GPU, so that no stream waits for another."""
+
+    def __init__(self, gpu, uintptr_t stream):
+        self.gpu, self.stream = gpu, stream
+
+    cdef int prepare(self, uint64_t words, uint64_t taken, uint64_t slot_bytes, queue) except -1:
+        """Before a fill is queued. `queue` is its stream's, or None if only the handle is known."""
+        cdef uint64_t slots = self.place.slots_for(words, taken)
+        cdef Allocation larger
+        if slots > self.place.slots:
+            if self.memory is not None:
+                queue = self.memory._queue
+            queue = lasting(queue or Queue(self.stream, None), self.gpu)
+            larger = allocate(Allocation, (slots * slot_bytes,), BYTE, self.gpu, queue)
+            self.gpu._copy(larger._target.ptr, <uintptr_t>self.place.memory,
+                           self.place.slots * slot_bytes, queue.handle)
+            self.place.memory, self.place.slots = <void*><uintptr_t>larger._target.ptr, slots
+            self.memory, self.home = larger, queue.handle
+        if self.home != self.stream:
+            self.gpu._order(self.home, self.stream)
+        return 0
+
+    cdef int finish(self) except -1:
+        if self.home != self.stream:
+            self.gpu._order(self.stream, self.home)
+        return 0
