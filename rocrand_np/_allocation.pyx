@@ -26,10 +26,16 @@ cdef object new_tuple = tuple.__new__
 cdef dict stream_owners = {}
 
 
+cdef inline bint is_length(size) except -1:
+    return type(size) is int and 0 <= size <= PY_SSIZE_T_MAX
+
+
 cpdef tuple as_shape(size):
     """NumPy's reading of `size`, and its errors, with nothing allocated."""
-    if type(size) is int and 0 <= size <= PY_SSIZE_T_MAX:
+    if is_length(size):
         return (size,)
+    if type(size) is tuple and 0 < len(size) < 3 and is_length(size[0]) and is_length(size[-1]):
+        return size
     return np.empty(size, NO_BYTES).shape
 
 

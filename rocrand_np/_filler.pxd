@@ -7,6 +7,7 @@ from ._core cimport Fill, GpuCheck, GpuFill, GpuScratchWords, Window
 
 
 cdef cnp.dtype as_dtype(dtype)
+cpdef int check_stream(gpu, stream) except -1
 cpdef cnp.ndarray host_array(out)
 
 
@@ -21,6 +22,7 @@ cdef class Filler:
     cdef Window window  # of no axes, unless _use_window has set it
 
     cdef object fill(self, str name, tuple parameters, size, dtype, out, stream, table)
+    cdef int words_on_cpu(self, void* out, uint64_t count) except -1
     cdef int use_device(self, gpu, threads) except -1
     cdef object draw_one(self, Fill* request, cnp.dtype kind, table)
     cdef int enqueue_with(self, work, Fill* request, Arrays arrays, bint fortran,

@@ -11,8 +11,9 @@ from ._broadcast import as_parameter
 from ._device_array import DeviceArray
 from ._distribution import DISTRIBUTIONS
 from ._gpu_work import GpuWork
+from ._preparation import build_table
 from ._streams import DEFAULT_QUEUE, as_queue
-from ._tables import AliasTable
+from ._tables import Table
 
 cimport numpy as cnp
 from cpython.bytes cimport PyBytes_FromStringAndSize
@@ -77,6 +78,12 @@ cpdef cnp.ndarray host_array(out):
     return out
 
 
+cpdef int check_stream(gpu, stream) except -1:
+    if gpu is None and stream is not None:
+        raise ValueError("stream= needs a GPU, but the generator is on the CPU")
+    return 0
+
+
 cdef Place host_place(cnp.ndarray out) noexcept:
     return Place(<uintptr_t>cnp.PyArray_DATA(out), cnp.PyArray_SIZE(out),
                  not cnp.PyArray_IS_C_CONTIGUOUS(out))
@@ -105,10 +112,31 @@ cdef list read_parameters(Fill* request, tuple parameters, unsigned integers, gp
     return arrays
 
 
+cdef class CountTable:
+    """An alias table that stands for scalar parameters. Many serve one draw, so this is light."""
+
+    cdef cnp.ndarray entries
+    cdef uint64_t bits, offset
+    cdef object shared  # a Table, once a GPU has needed one
+
+    def address(self, gpu, stream, /):
+        if gpu is None:
+            return <uintptr_t>cnp.PyArray_DATA(self.entries)
+        if self.shared is None:
+            made = Table(self.entries)
+            self.shared = self.shared or made  # another thread may have been first
+        return self.shared.address(gpu, stream)
+
+
 @lru_cache(maxsize=64)
 def table_for(Distribution distribution, bytes scalars):
     found = distribution.tabulate(scalars, 10_000)  # which keeps it within 2**11 entries
-    return found and AliasTable(*found)
+    if found is None:
+        return None
+    cdef CountTable table = CountTable.__new__(CountTable)
+    weights, table.offset = found
+    table.entries, table.bits = build_table(weights, True)
+    return table
 
 
 def plan(str name, tuple parameters, dtype):
@@ -174,8 +202,7 @@ cdef class Filler:
         if self.window.axes:
             request.window = &self.window
         gpu = self._gpu
-        if gpu is None and stream is not None:
-            raise ValueError("stream= needs a GPU, but the generator is on the CPU")
+        check_stream(gpu, stream)
         queue = None if stream is None else as_queue(stream, gpu)
         if gpu is not None and (size is not None or out is not None):
             check_ready(gpu)
@@ -212,7 +239,8 @@ cdef class Filler:
                 table = table_for(distribution, (<char*>request.scalars)[:24])
                 if table is not None:
                     (<Distribution>BY_NAME["alias"]).describe(&request, kind)
-                    request.scalars[1], request.scalars[2] = table.bits, table.offset
+                    request.scalars[1] = (<CountTable>table).bits
+                    request.scalars[2] = (<CountTable>table).offset
             if size is None and out is None:
                 return self.draw_one(&request, kind, table)
         else:
@@ -301,17 +329,20 @@ cdef class Filler:
             return 0
         return self._engine.fill_on_gpu(request, self.launch, self._gpu, self.ordinal, stream, queue)
 
-    def _bytes(self, Py_ssize_t length):
+    cdef int words_on_cpu(self, void* out, uint64_t count) except -1:
         cdef Fill request
-        cdef uint32_t last
+        if self._engine is None:
+            raise TypeError("Generator.__init__ has not been called")
         memset(&request, 0, sizeof(request))
-        request.item_bytes, request.columns = 4, 1
+        request.item_bytes, request.columns, request.out, request.count = 4, 1, out, count
+        return self._engine.fill_on_cpu(&request, self._threads)
+
+    def _bytes(self, Py_ssize_t length):
+        cdef uint32_t last
         result = PyBytes_FromStringAndSize(NULL, length)
         cdef char* data = result
         with self._engine.lock:
-            request.out, request.count = data, length // 4
-            self._engine.fill_on_cpu(&request, self._threads)
-            request.out, request.count = &last, length % 4 != 0
-            self._engine.fill_on_cpu(&request, 1)
+            self.words_on_cpu(data, length // 4)
+            self.words_on_cpu(&last, length % 4 != 0)
         memcpy(data + length // 4 * 4, &last, length % 4)
         return result

@@ -15,7 +15,7 @@ from libc.stdint cimport uintptr_t
 from ._allocation cimport allocate, as_shape
 from ._broadcast cimport on_host
 from ._capture cimport check_ready
-from ._filler cimport Filler, as_dtype, host_array
+from ._filler cimport Filler, as_dtype, check_stream, host_array
 
 cnp.import_array()
 
@@ -39,9 +39,8 @@ cdef class Job:
         gpu, fortran = generator._gpu, False
         if not generator.ready:
             raise TypeError("Generator.__init__ has not been called")
+        check_stream(gpu, stream)
         if gpu is None:
-            if stream is not None:
-                raise ValueError("stream= needs a GPU, but the generator is on the CPU")
             if out is not None:
                 out = host_array(out)
                 self.out, fortran = on_host(out), not cnp.PyArray_IS_C_CONTIGUOUS(out)

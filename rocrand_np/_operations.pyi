@@ -1,5 +1,9 @@
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
+import numpy as np
+from numpy.typing import NDArray
+
+from ._filler import Filler
 from ._foreign import Strided
 from ._gpu_work import GpuWork
 
@@ -11,6 +15,8 @@ def order_scratch(count: int) -> int: ...
 def order(
     work: _Work, data: int, count: int, length: int, scratch: int, threads: int | None
 ) -> None: ...
+def host_order(generator: Filler, count: int) -> NDArray[np.int64]: ...
+def shuffle_sequence(generator: Filler, items: Any) -> None: ...
 def sample_scratch(work: _Work, count: int, population: int) -> int: ...
 def sample(
     work: _Work,

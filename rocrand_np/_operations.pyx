@@ -2,13 +2,21 @@
 addresses.
 """
 
+import numpy as np
+
 from ._bit_generator import default_threads
 
+cimport numpy as cnp
 from libc.stdint cimport int64_t, uint32_t, uint64_t, uintptr_t
 
 from . cimport _core
 from ._bit_generator cimport operate
 from ._broadcast cimport lay_out
+from ._filler cimport Filler
+
+cnp.import_array()
+
+cdef object empty = np.empty, INT64 = np.dtype(np.int64)
 
 FACTOR_PADDING = _core.kFactorPadding
 
@@ -30,19 +38,41 @@ cdef int run(work, int id, const void* operation, threads=1) except -1:
     return 0
 
 
-def order_scratch(count):
+cpdef order_scratch(count):
     """The numbers that `order` needs."""
     buckets = -(-count >> _core.kPlaceBits)
     return buckets + 1 + (count if buckets == 1 else buckets * _core.kBucketCapacity)
 
 
-def order(work, uintptr_t data, uint64_t count, length, uintptr_t scratch, threads):
+cpdef order(work, uintptr_t data, uint64_t count, length, uintptr_t scratch, threads):
     cdef _core.Order job = _core.Order(<uint64_t*>data, count, length, NULL, <uint64_t*>scratch,
                                        _core.kPlaceBits)
     job.entries = job.starts + ((count - 1) >> _core.kPlaceBits) + 2
     while (count - 1) >> job.index_bits:
         job.index_bits += 1
     run(work, _core.kOrder, &job, threads if count >> 16 else 1)
+
+
+def host_order(Filler generator not None, count):
+    """A random order of `count` indices on the host, whatever the generator's device.
+
+    It takes less time than a Job does to start.
+    """
+    indices, scratch = empty(count, INT64), empty(order_scratch(count), INT64)
+    generator.words_on_cpu(cnp.PyArray_DATA(indices), 2 * count)
+    if count:
+        order(None, <uintptr_t>cnp.PyArray_DATA(indices), count, count,
+              <uintptr_t>cnp.PyArray_DATA(scratch), generator._threads)
+    return indices
+
+
+def shuffle_sequence(Filler generator not None, items):
+    before = [items[i] for i in range(len(items))]
+    indices = host_order(generator, len(before))
+    cdef int64_t* source = <int64_t*>cnp.PyArray_DATA(indices)
+    cdef Py_ssize_t i
+    for i in range(len(before)):  # not interrupted, which would lose items
+        items[i] = before[source[i]]
 
 
 cdef object lists_for(work, count, population):

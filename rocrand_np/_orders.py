@@ -9,11 +9,12 @@ from numpy.typing import DTypeLike
 
 from ._broadcast import on_host
 from ._device_array import fits_gpu
-from ._filler import Filler
+from ._filler import Filler, check_stream
 from ._foreign import Strided, as_numpy, on_gpu
 from ._indices import copy_indices, index_type, random_orders
 from ._items import check_item_type, items_of, job_for, reorder_slices, take
 from ._job import Job, on_cpu
+from ._operations import host_order, shuffle_sequence
 
 
 def _writable(array: Any) -> Strided:
@@ -27,6 +28,11 @@ def _writable(array: Any) -> Strided:
     if not array.flags.writeable:
         raise ValueError("array is read-only")
     return on_host(array)
+
+
+def _is_sequence(x: Any) -> bool:
+    is_array = hasattr(x, "__dlpack__") or hasattr(x, "__cuda_array_interface__")
+    return hasattr(x, "__setitem__") and not (is_array or isinstance(x, Mapping))
 
 
 def _job_in(generator: Filler, array: Strided, stream: Any) -> Job:
@@ -56,8 +62,15 @@ class Orders(Filler):
 
         Every order is equally likely. `dtype` is for an integer `x`.
         """
+        is_plain = self._gpu is None and dtype is None and out is None and stream is None
+        if is_plain and type(x) in (np.ndarray, list):
+            x = np.asarray(x)
+            if x.ndim and x.size < 2**20:  # so that one move is not too long for Ctrl-C
+                return x.take(host_order(self, x.shape[normalize_axis_index(axis, x.ndim)]), axis)
         if isinstance(x, (int, np.integer)):
             count = max(int(x), 0)
+            if is_plain:
+                return host_order(self, count)
             with Job(self, out, stream) as job:
                 result = job.result((count,), index_type(job, dtype, count))
                 copy_indices(job, result, random_orders(job, count, count))
@@ -72,28 +85,23 @@ class Orders(Filler):
 
     def shuffle(self, x: Any, axis: int = 0, *, stream: Any = None) -> None:
         """Put an array or a list in the order that `permutation` would give, in place."""
-        is_array = hasattr(x, "__dlpack__") or hasattr(x, "__cuda_array_interface__")
-        if hasattr(x, "__setitem__") and not (is_array or isinstance(x, Mapping)):
-            if axis != 0:
-                raise NotImplementedError("Axis argument is only supported on ndarray objects")
-            before = [x[i] for i in range(len(x))]
-            for i, j in enumerate(on_cpu(self).permutation(len(x)).tolist()):
-                x[i] = before[j]
-            return
-        x = as_numpy(x)
-        if is_array and not isinstance(x, np.ndarray) and on_gpu(x) is None:
-            x = np.from_dlpack(x)
-        items = _writable(x)
+        if type(x) is not np.ndarray:
+            if type(x) is list or _is_sequence(x):
+                if axis != 0:
+                    raise NotImplementedError("Axis argument is only supported on ndarray objects")
+                return shuffle_sequence(self, x)
+            x = as_numpy(x)
+            if hasattr(x, "__dlpack__") and not isinstance(x, np.ndarray) and on_gpu(x) is None:
+                x = np.from_dlpack(x)
+        items = None if isinstance(x, np.ndarray) and x.flags.writeable else _writable(x)
+        if items is None:  # by the array's own methods, which move a mask too
+            check_stream(self._gpu, stream)
+            x[...] = x.take(host_order(self, x.shape[normalize_axis_index(axis, x.ndim)]), axis)
+            return None
         axis = normalize_axis_index(axis, len(items.shape))
         with _job_in(self, items, stream) as job:
             count = items.shape[axis]
-            draw = random_orders(job, count, count)
-            if job.work is not None:
-                take(job, items, items, axis, count, count, draw)
-            else:  # by the array's own methods, which move a mask too
-                indices = job.scratch(count)
-                draw(indices)
-                x[...] = x.take(indices.owner, axis)
+            return take(job, items, items, axis, count, count, random_orders(job, count, count))
 
     def permuted(
         self, x: Any, *, axis: int | None = None, out: Any = None, stream: Any = None

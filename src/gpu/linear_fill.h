@@ -87,13 +87,13 @@ __global__ void __launch_bounds__(kLinearThreads) linear_kernel(LinearArguments<
   }
 }
 
-// Runs are as long as the engine's jump deserves, but short enough to leave 2^15 threads. Small
-// fills end soonest with one quad for each thread.
+// Longer runs save jumps, and shorter ones leave more threads, so the best grow as the root of the
+// fill, up to what the engine's jump deserves. Small fills end soonest with a quad for each thread.
 template <class E>
 int choose_run_bits(uint64_t words) {
   if (words <= uint64_t{1} << (25 - E::run_bits)) return 2;
   int bits = kMinRunBits;
-  while (bits < E::run_bits && words >> (bits + 16)) ++bits;
+  while (bits < E::run_bits && words >> (2 * bits + 19 - E::run_bits)) ++bits;
   return bits;
 }
 

@@ -11,10 +11,11 @@ constexpr int kChunk = 4096;  // terms made before the latest move back to the s
 template <class E>
 class TwisterBlock {
   static constexpr int size = E::size;
+  static constexpr uint32_t kStep = E::chained_width;
   // In a jump, each member of a team sums this many terms, in whole quads.
   static constexpr int kShare = (size + 4 * kTeam - 1) / (4 * kTeam) * 4;
 
-  alignas(16) uint32_t x_[kChunk + kShare * kTeam + E::chained_width];
+  alignas(16) uint32_t x_[kChunk + kShare * kTeam + kStep];
   typename E::Recurrence recurrence_;
 
   // Adds the terms that a word of a polynomial selects. Every member takes the same branches.
@@ -38,6 +39,29 @@ class TwisterBlock {
     }
   }
 
+  // Makes kStep terms, a chain for each thread. Spare threads repeat the last, to avoid a branch.
+  __device__ void step(uint32_t at, int middle) {
+    constexpr int links = (kStep + E::chains - 1) / E::chains;
+    const auto members = [](int link) {
+      return smaller<uint32_t>(kStep - link * E::chains, E::chains);
+    };
+    uint32_t terms[links];
+    RR_UNROLL
+    for (int k = 0; k < links; ++k) {
+      const uint32_t own = E::chains == kTwisterThreads
+                               ? threadIdx.x
+                               : smaller<uint32_t>(threadIdx.x, members(k) - 1);
+      const uint32_t* const x = x_ + own + at + k * E::chains;
+      terms[k] = recurrence_.template mix<Scalar>(x[0], x[1], k ? terms[k - 1] : x[middle]);
+    }
+    keep_in_branch(terms[links - 1]);  // here, and not in the store's
+    RR_UNROLL
+    for (int k = 0; k < links; ++k) {
+      if (E::chains == kTwisterThreads || threadIdx.x < members(k))
+        x_[threadIdx.x + at + k * E::chains + size] = terms[k];
+    }
+  }
+
  public:
   __device__ void start(const typename E::Terms& terms, const typename E::Recurrence& recurrence) {
     for (int i = threadIdx.x; i < size; i += kTwisterThreads) x_[i] = terms[i];
@@ -47,40 +71,45 @@ class TwisterBlock {
     __syncthreads();
   }
 
-  // Makes at least `count` terms, and a chunk at most. Each thread takes one chain.
+  // Makes at least `count` terms, and a chunk at most.
   __device__ void extend(uint32_t count) {
-    uint32_t* const x = x_ + threadIdx.x;
     const int middle = recurrence_.middle;
     RR_UNROLL
-    for (uint32_t at = 0; at < kChunk; at += E::chained_width) {
-      if (at % (2 * E::chained_width) == 0 && at >= count) break;
-      RR_UNROLL
-      for (uint32_t link = 0; link < E::chained_width; link += E::chains) {
-        const uint32_t members = smaller<uint32_t>(E::chained_width - link, E::chains);
-        if (members == kTwisterThreads || threadIdx.x < members)
-          x[at + link + size] = recurrence_.template term<Scalar>(x + at + link, middle);
-      }
+    for (uint32_t at = 0; at < kChunk; at += kStep) {
+      if (at % (4 * kStep) == 0 && at >= count) break;
+      step(at, middle);
       __syncthreads();
     }
   }
 
-  // Writes the values of the first `count` words, from word `done` of the share.
+  // Makes `count` terms, and writes their words' values from word `done` of the share.
   template <class D>
-  __device__ void write(const Writer<D>& writer, uint32_t done, uint32_t count) const {
+  __device__ void write(const Writer<D>& writer, uint32_t done, uint32_t count) {
     constexpr uint32_t row = D::words * kTwisterThreads;
     const uint32_t first = D::words * threadIdx.x;
-    const auto write_one = [&](uint32_t at) {
+    auto* const out = writer.place(done + first);
+    const auto value = [&](uint32_t at) {
       uint32_t words[D::words];
       RR_UNROLL
       for (int k = 0; k < D::words; ++k) words[k] = word(first + at + k);
-      writer.place(done + first)[at / D::words] = writer.value(words);
+      return writer.value(words);
     };
-    if (count == kChunk) {
-      RR_UNROLL
-      for (uint32_t at = 0; at < kChunk; at += row) write_one(at);
-    } else {
+    const int middle = recurrence_.middle;
+    if (count < kChunk) {
       RR_NO_UNROLL
-      for (uint32_t at = 0; first + at < count; at += row) write_one(at);
+      for (uint32_t at = 0; at < count; at += kStep) step(at, middle), __syncthreads();
+      RR_NO_UNROLL
+      for (uint32_t at = 0; first + at < count; at += row) out[at / D::words] = value(at);
+      return;
+    }
+    // Each step is one long wait, which the rows that are already made fill.
+    RR_UNROLL
+    for (uint32_t made = 0; made < kChunk + kStep; made += kStep) {
+      RR_UNROLL
+      for (uint32_t at = 0; at < kChunk; at += row) {
+        if (at + row <= made && at + row + kStep > made) out[at / D::words] = value(at);
+      }
+      if (made < kChunk) step(made, middle), __syncthreads();
     }
   }
 

@@ -27,13 +27,16 @@ __global__ void __launch_bounds__(kTwisterThreads)
   block.start(blockIdx.x ? args.checkpoints[blockIdx.x - 1] : *args.start,
               in_place(args).recurrence);
 
-  uint32_t count = blockIdx.x ? skipped : 0;
-  for (uint32_t done = 0, is_output = count == 0;; is_output = true) {
-    if (is_output) count = smaller<uint32_t>(writer.words() - done, kChunk);
-    block.extend(count);
-    if (is_output) block.write(writer, done, count), done += count;
-    if (done == writer.words()) break;
-    block.pass(count);
+  if (blockIdx.x && skipped) {
+    block.extend(kShareAlignment);
+    block.pass(skipped);
+  }
+  uint32_t count;
+  for (uint32_t done = 0;; done += kChunk) {
+    count = smaller<uint32_t>(writer.words() - done, kChunk);
+    block.write(writer, done, count);
+    if (done + count == writer.words()) break;
+    block.pass(kChunk);
   }
   if (blockIdx.x + 1 == gridDim.x) block.save(*args.end, count);
 }

@@ -98,7 +98,7 @@ void twist(Band& x) {
     for (int g = 0; g < kBand; g += kLanes) {
       const auto term = [&](int k)
                             RR_LAMBDA { return load<Simd::U32>(x[k < size ? k : k - size] + g); };
-      store(x[i] + g, MT19937::Recurrence::mix(term(i), term(i + 1), term(i + middle)));
+      store(x[i] + g, MT19937::Recurrence::mix<Simd>(term(i), term(i + 1), term(i + middle)));
     }
   }
 }

@@ -24,10 +24,10 @@ struct MT19937 : Twister<624, 224> {
 
     template <class L, class U = typename L::U32>
     RR_INLINE U term(const uint32_t* x, int middle) const {
-      return mix(load<U>(x), load<U>(x + 1), load<U>(x + middle));
+      return mix<L>(load<U>(x), load<U>(x + 1), load<U>(x + middle));
     }
 
-    template <class U>
+    template <class L, class U>
     static RR_INLINE U mix(U first, U second, U at_middle) {
       const U y = (first & 0x80000000u) | (second & 0x7fffffffu);
       return at_middle ^ y >> 1 ^ (-(y & 1u) & 0x9908B0DFu);

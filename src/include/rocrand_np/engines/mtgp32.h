@@ -38,8 +38,13 @@ struct MTGP32 : Twister<351, 256> {
 
     template <class L, class U = typename L::U32>
     RR_INLINE U term(const uint32_t* x, int middle) const {
-      const U u = (load<U>(x) & first_mask) ^ load<U>(x + 1);
-      const U y = u ^ u << 13 ^ load<U>(x + middle) >> 4;
+      return mix<L>(load<U>(x), load<U>(x + 1), load<U>(x + middle));
+    }
+
+    template <class L, class U>
+    RR_INLINE U mix(U first, U second, U at_middle) const {
+      const U u = (first & first_mask) ^ second;
+      const U y = u ^ u << 13 ^ at_middle >> 4;
       return y ^ L::pick(recursion, y);
     }
 

@@ -5,8 +5,9 @@
 //   chains, chained_width    of `chained_width` in a row, each depends on none of the others but
 //                            the one `chains` before it
 //   variants, variant(state) the number of parameter sets, and the one in use
-//   Recurrence(variant)      term<L>(x, middle) is the term x[size], for its own `middle`, and
-//                            word<L>(x) the output that starts at x, which may use that term
+//   Recurrence(variant)      term<L>(x, middle) is the term x[size], for its own `middle`. It is
+//                            mix<L>(x[0], x[1], x[middle]).
+//                            word<L>(x) is the output that starts at x, which may use that term
 //   lead(state)              the next output starts at x + lead
 //   pass(state, words)       sets the lead that lies so many words on, and returns how many more
 //                            terms than words that puts behind
