@@ -164,7 +164,7 @@ def working(calls: list[Callable[[], Call | None]]) -> list[Call]:
     """The calls that a peer has."""
     found = []
     for make in calls:
-        with contextlib.suppress(AttributeError, TypeError, NotImplementedError):
+        with contextlib.suppress(AttributeError, TypeError, NotImplementedError, MemoryError):
             (call := make())()
             found.append(call)
     return found
@@ -195,7 +195,7 @@ def gpu_cases(n: int) -> Iterator[Case]:
             yield "Unaligned tensor", name, partial(getattr(ours, case[0]), out=tensor), [own]
             theirs = draw(modules[0], case, n, out=array)
             yield "Unaligned CuPy array", name, partial(getattr(ours, case[0]), out=array), [theirs]
-    for name, call in ROWS.items() if n < 10**9 else ():
+    for name, call in ROWS.items():
         theirs = [partial(partial, call, m, n) for m in modules]
         theirs += [partial(torch_call, name, (), n, torch.int64)] * (name == "permutation")
         yield "Ours, GPU", name, partial(call, rr.default_rng(1, device="gpu"), n), working(theirs)

@@ -125,6 +125,18 @@ def test_a_long_call_equals_its_rounds(name, fn, device):
     )
 
 
+@pytest.mark.gpu
+@pytest.mark.heavy
+@pytest.mark.parametrize("name", ["mtgp32", "mt19937"])
+@pytest.mark.parametrize("misalign", [0, 1])
+def test_the_twisters_long_calls_agree(name, misalign):
+    """Whole batches and chunks take loops of their own on a GPU."""
+    gpu, cpu = make(name, "gpu"), make(name, "cpu")
+    for fn in functions_of(name):
+        n = 5 * 10**7 // min(int(FUNCTIONS[fn][1][1]), 4) + 1
+        assert_same_bits(call(gpu, fn, n, misalign=misalign), call(cpu, fn, n))
+
+
 @pytest.mark.heavy
 def test_mt19937s_tail_is_reversed_inside_a_batch(device):
     """The vectors avoid this case, which rocRAND's CPU generator gets wrong."""

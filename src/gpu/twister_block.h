@@ -1,7 +1,7 @@
 // A block of threads that works along a Twister's sequence together, in shared memory.
 #pragma once
 
-#include "writer.h"
+#include "platform.h"
 
 namespace rocrand_np::gpu {
 
@@ -74,43 +74,26 @@ class TwisterBlock {
   // Makes at least `count` terms, and a chunk at most.
   __device__ void extend(uint32_t count) {
     const int middle = recurrence_.middle;
-    RR_UNROLL
-    for (uint32_t at = 0; at < kChunk; at += kStep) {
-      if (at % (4 * kStep) == 0 && at >= count) break;
-      step(at, middle);
-      __syncthreads();
-    }
+    RR_NO_UNROLL
+    for (uint32_t at = 0; at < count; at += kStep) step(at, middle), __syncthreads();
   }
 
-  // Makes `count` terms, and writes their words' values from word `done` of the share.
-  template <class D>
-  __device__ void write(const Writer<D>& writer, uint32_t done, uint32_t count) {
-    constexpr uint32_t row = D::words * kTwisterThreads;
-    const uint32_t first = D::words * threadIdx.x;
-    auto* const out = writer.place(done + first);
-    const auto value = [&](uint32_t at) {
-      uint32_t words[D::words];
-      RR_UNROLL
-      for (int k = 0; k < D::words; ++k) words[k] = word(first + at + k);
-      return writer.value(words);
-    };
+  // Makes a chunk, and calls use(at) for each run of `Row` words in it. Each step is one long wait,
+  // which the rows that are already made fill.
+  template <uint32_t Row, class Use>
+  __device__ void make_chunk(Use use) {
     const int middle = recurrence_.middle;
-    if (count < kChunk) {
-      RR_NO_UNROLL
-      for (uint32_t at = 0; at < count; at += kStep) step(at, middle), __syncthreads();
-      RR_NO_UNROLL
-      for (uint32_t at = 0; first + at < count; at += row) out[at / D::words] = value(at);
-      return;
-    }
-    // Each step is one long wait, which the rows that are already made fill.
     RR_UNROLL
     for (uint32_t made = 0; made < kChunk + kStep; made += kStep) {
       RR_UNROLL
-      for (uint32_t at = 0; at < kChunk; at += row) {
-        if (at + row <= made && at + row + kStep > made) out[at / D::words] = value(at);
+      for (uint32_t at = 0; at < kChunk; at += Row) {
+        if (at + Row <= made && at + Row + kStep > made) use(at);
       }
       if (made < kChunk) step(made, middle), __syncthreads();
     }
+  }
+  __device__ void make_chunk() {
+    make_chunk<kChunk>([](uint32_t) {});
   }
 
   __device__ uint32_t word(uint32_t at) const { return recurrence_.template word<Scalar>(x_ + at); }
@@ -141,7 +124,7 @@ class TwisterBlock {
     RR_NO_UNROLL
     for (uint32_t done = 0; done < size; done += kChunk / 32) {
       const uint32_t count = smaller<uint32_t>(size - done, kChunk / 32);
-      extend(32 * count);
+      make_chunk();
       RR_NO_UNROLL
       for (uint32_t i = team; i < count; i += kTwisterThreads / kTeam) {
         add_terms(x_ + 32 * i + first, polynomial[done + i], sum);

@@ -40,7 +40,7 @@ __global__ void __launch_bounds__(kTwisterThreads)
     if (i) block.save(args.checkpoints[i - 1], 0);
     if (i == args.count || i + 1 == first + args.per_run) return;
     for (uint32_t done = 0; done < args.spacing; done += kChunk) {
-      block.extend(kChunk);
+      block.make_chunk();
       block.pass(kChunk);
     }
   }

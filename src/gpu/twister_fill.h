@@ -2,6 +2,7 @@
 #pragma once
 
 #include "twister_checkpoints.h"
+#include "writer.h"
 
 namespace rocrand_np::gpu {
 
@@ -16,6 +17,25 @@ struct TwisterArguments {
   typename E::Terms* end;
   uint32_t spacing, lead;  // the first checkpoint is spacing - lead words into the output
 };
+
+// Makes `count` words, and writes their values from word `done` of the share.
+template <class E, class D>
+__device__ void write_words(TwisterBlock<E>& block, const Writer<D>& writer, uint32_t done,
+                            uint32_t count) {
+  constexpr uint32_t row = D::words * kTwisterThreads;
+  const uint32_t first = D::words * threadIdx.x;
+  auto* const out = writer.place(done + first);
+  const auto write = [&](uint32_t at) {
+    uint32_t words[D::words];
+    RR_UNROLL
+    for (int k = 0; k < D::words; ++k) words[k] = block.word(first + at + k);
+    out[at / D::words] = writer.value(words);
+  };
+  if (count == kChunk) return block.template make_chunk<row>(write);
+  block.extend(count);
+  RR_NO_UNROLL
+  for (uint32_t at = 0; first + at < count; at += row) write(at);
+}
 
 template <class E, class D>
 __global__ void __launch_bounds__(kTwisterThreads)
@@ -34,7 +54,7 @@ __global__ void __launch_bounds__(kTwisterThreads)
   uint32_t count;
   for (uint32_t done = 0;; done += kChunk) {
     count = smaller<uint32_t>(writer.words() - done, kChunk);
-    block.write(writer, done, count);
+    write_words(block, writer, done, count);
     if (done + count == writer.words()) break;
     block.pass(kChunk);
   }

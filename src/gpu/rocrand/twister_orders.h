@@ -13,6 +13,11 @@ struct OrderArguments {
   uint32_t cursor;
 };
 
+template <class G>
+__device__ bool is_aligned(const roc::Call& call) {
+  return reinterpret_cast<uintptr_t>(call.out) % (4 * G::words) == 0;
+}
+
 // A block for each engine.
 template <class G>
 __global__ void __launch_bounds__(kTwisterThreads) tiles_kernel(OrderArguments<MTGP32> args) {
@@ -27,19 +32,29 @@ __global__ void __launch_bounds__(kTwisterThreads) tiles_kernel(OrderArguments<M
   const bool has_tail = tiles.gives_tail(engine) && threadIdx.x == Tiles::tail_group;
   block.start(args.states[engine].terms, args.states[engine].recurrence);
 
+  const auto make = [&](uint32_t at) {
+    uint32_t outputs[G::inputs];
+    RR_UNROLL
+    for (int i = 0; i < G::inputs; ++i) outputs[i] = block.word(at + i * Tiles::size + threadIdx.x);
+    return bit_cast<Array<uint32_t, G::words>>(roc::make_group<G>(outputs, call.parameters));
+  };
+
   for (uint32_t done = 0; done < total; done += per_chunk) {
     const uint32_t count = smaller(total - done, per_chunk);
-    block.extend(count * tile_words);
-    RR_NO_UNROLL
-    for (uint32_t k = 0; k < count; ++k) {
-      uint32_t outputs[G::inputs];
-      RR_UNROLL
-      for (int i = 0; i < G::inputs; ++i)
-        outputs[i] = block.word(k * tile_words + i * Tiles::size + threadIdx.x);
-      const uint64_t group = Tiles::first_group(engine, done + k) + threadIdx.x;
-      if (group < extent.whole || (has_tail && done + k == own)) {
-        put_words(call, smaller(group, extent.whole) * 4 * G::words,
-                  roc::make_group<G>(outputs, call.parameters));
+    constexpr uint32_t size = 4 * G::words, round = Tiles::first_group(0, 1);
+    const uint64_t first = Tiles::first_group(engine, done) + threadIdx.x;
+    // The code of the others is too long to unroll.
+    if (G::kind < roc::kNormalHalf && done + per_chunk < own && is_aligned<G>(call)) {
+      char* const out = call.out + first * size;
+      block.make_chunk<tile_words>(
+          [&](uint32_t at) { store_words(out + at / tile_words * round * size, make(at)); });
+    } else {
+      block.extend(count * tile_words);
+      RR_NO_UNROLL
+      for (uint32_t k = 0; k < count; ++k) {
+        const uint64_t group = first + k * round;
+        if (group < extent.whole || (has_tail && done + k == own))
+          put_words(call, smaller(group, extent.whole) * size, make(k * tile_words));
       }
     }
     if (done + count == total) return block.save(args.states[engine].terms, count * tile_words);
@@ -85,14 +100,18 @@ __device__ inline void twist(uint32_t* x) {
   }
 }
 
-// Stores a group of a batch. term(i) is that of its input i.
+// A group of a batch. term(i) is that of its input i.
 template <class G, class Term>
-__device__ void put_batch_group(const roc::Call& call, uint64_t group, uint64_t whole, Term term) {
+__device__ Array<uint32_t, G::words> make_batch_group(const roc::Call& call, Term term) {
   uint32_t outputs[G::inputs];
   RR_UNROLL
   for (int i = 0; i < G::inputs; ++i) outputs[i] = MT19937::Recurrence{}.word<Scalar>(term(i));
-  const auto values =
-      bit_cast<Array<uint32_t, G::words>>(roc::make_group<G>(outputs, call.parameters));
+  return bit_cast<Array<uint32_t, G::words>>(roc::make_group<G>(outputs, call.parameters));
+}
+
+template <class G, class Term>
+__device__ void put_batch_group(const roc::Call& call, uint64_t group, uint64_t whole, Term term) {
+  const auto values = make_batch_group<G>(call, term);
   if (group < whole) {
     put_words(call, group * sizeof values, values);
   } else {
@@ -141,13 +160,24 @@ __global__ void __launch_bounds__(kTwisterThreads) batches_kernel(OrderArguments
     __syncthreads();
     uint32_t row = threadIdx.x / columns;
     uint64_t group = start + row * Batches::columns + blockIdx.x * columns + column;
+    const auto term = [&](int i) {
+      return &x[column / 8][places[row * G::inputs + i][column % 8]];
+    };
+    constexpr uint32_t together = kTwisterThreads / columns, step = together * Batches::columns;
+    if (start >= 0 && start + batch <= static_cast<int64_t>(extent.whole) && is_aligned<G>(call)) {
+      // Rows with nothing to decide.
+      constexpr uint32_t unrolled = G::kind < roc::kNormalHalf ? rows / together : 1;
+      RR_NO_UNROLL
+      for (uint32_t turn = 0; turn < rows / together; turn += unrolled, group += unrolled * step) {
+        char* const out = call.out + group * 4 * G::words;
+        RR_UNROLL
+        for (uint32_t k = 0; k < unrolled; ++k, row += together)
+          store_words(out + k * step * 4 * G::words, make_batch_group<G>(call, term));
+      }
+    }
     RR_NO_UNROLL
-    for (; row < rows;
-         row += kTwisterThreads / columns, group += kTwisterThreads / columns * Batches::columns) {
-      if (group >= extent.groups) continue;
-      put_batch_group<G>(call, group, extent.whole, [&](int i) {
-        return &x[column / 8][places[row * G::inputs + i][column % 8]];
-      });
+    for (; row < rows; row += together, group += step) {
+      if (group < extent.groups) put_batch_group<G>(call, group, extent.whole, term);
     }
     __syncthreads();
   }
