@@ -77,7 +77,7 @@ Case = tuple[str, str, Call, list[Call]]  # the way in, a label, our call and th
 
 
 def timed(call: Call, finish: Call) -> float:
-    """Seconds: the best of a few batches of about a millisecond, or of fewer if they are long."""
+    """Seconds: the best of a few batches of about 5 ms, or of fewer if they are long."""
     best, repeat = float("inf"), 1
     for turn in range(6):
         start = time.perf_counter()
@@ -85,9 +85,9 @@ def timed(call: Call, finish: Call) -> float:
             call()
         finish()
         best = min(best, (time.perf_counter() - start) / repeat)
-        if best > (0.02 if turn else 0.5):  # the first may have built tables
+        if best > max(0.5 / 4**turn, 0.02):  # the first calls may have built tables
             break
-        repeat = min(int(1e-3 / best) + 1, 200)
+        repeat = min(int(5e-3 / best) + 1, 200)
     return best
 
 
@@ -160,11 +160,24 @@ def cpu_cases(n: int) -> Iterator[Case]:
         yield "Dask, CPU", label(ENGINES[0], case), calls[0], calls[1:]
 
 
+def free_gpu_memory() -> None:
+    """Each library keeps what it has freed, and at 10**9 values would starve the others."""
+    import cupy
+    import torch
+
+    cupy.get_default_memory_pool().free_all_blocks()
+    torch.cuda.empty_cache()
+    rr.devices()[0].release_memory()
+
+
 def working(calls: list[Callable[[], Call | None]]) -> list[Call]:
     """The calls that a peer has."""
     found = []
     for make in calls:
-        with contextlib.suppress(AttributeError, TypeError, NotImplementedError, MemoryError):
+        free_gpu_memory()
+        with contextlib.suppress(
+            AttributeError, TypeError, NotImplementedError, MemoryError, OverflowError
+        ):
             (call := make())()
             found.append(call)
     return found
@@ -229,12 +242,18 @@ def compare(
     key: str, cases: Callable[[int], Iterator[Case]], finish: Call, sizes: list[int], show: int
 ) -> None:
     ratios: dict[str, dict[int, list[tuple[float, str]]]] = defaultdict(lambda: defaultdict(list))
+
+    def seconds(call: Call, n: int) -> float:
+        if key == "gpu" and n >= 10**9:
+            free_gpu_memory()
+        return timed(call, finish)
+
     for n in sizes:
         known: dict[Call, float] = {}
         for way, name, ours, peers in cases(n):
-            known |= {peer: timed(peer, finish) for peer in peers if peer not in known}
+            known |= {peer: seconds(peer, n) for peer in peers if peer not in known}
             if peers:
-                own, best = timed(ours, finish), min(known[peer] for peer in peers)
+                own, best = seconds(ours, n), min(known[peer] for peer in peers)
                 print(f"{way}; {n}; {name}; {1e6 * own:.1f}; {1e6 * best:.1f}", file=sys.stderr)
                 ratios[way][n].append((own / best, f"{name} ({1e6 * own:,.1f} µs)"))
 

@@ -227,7 +227,10 @@ cdef class Caller:
             ary = ary._own
         if gpu is not None:
             check_ready(gpu)
-            target = target_of(ary, gpu)
+            if isinstance(ary, Allocation) and (<tuple>(<Allocation>ary)._target)[0] is gpu:
+                target = (<Allocation>ary)._target
+            else:
+                target = target_of(ary, gpu)
         if target is None:
             host = host_array(ary)
             ptr, room, dtype = <uintptr_t>cnp.PyArray_DATA(host), cnp.PyArray_SIZE(host), host.dtype
@@ -270,7 +273,7 @@ cdef class Caller:
     cdef int run(self, Request request, uintptr_t out, uint64_t count, stream) except -1:
         request.write_to(out, count)
         if self._order is None or (isinstance(self._states, Allocation) and
-                                   (<Allocation>self._states)._queue[0] != stream):
+                                   (<tuple>(<Allocation>self._states)._queue)[0] != stream):
             self._run(request, stream)
             return 0
         return self._order.fill(request, stream)

@@ -89,6 +89,8 @@ __device__ void write_staged(const CipherLanes& lanes, const typename E::State& 
           stage_block(counter);
         }
       }
+      // One block is left. Were it always the first team's, one scheduler would get all of them.
+      i ^= ((blockIdx.x * 0x9E3779B9u >> 30) + done / stage) % 4 * kTeam;
     }
     RR_NO_UNROLL
     while (i * size < words + state.index) stage_block(E::add(state.counter, done / size + i));

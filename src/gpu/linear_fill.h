@@ -20,7 +20,7 @@ struct LinearArguments {
   typename E::State state;
   Output<D> out;
   const typename E::Jump* jumps;
-  uint32_t run;  // words for each thread: one quad, or whole rows
+  uint32_t run;  // words for each thread: a few quads, or whole rows
 };
 
 template <class E>
@@ -80,18 +80,22 @@ __global__ void __launch_bounds__(kLinearThreads) linear_kernel(LinearArguments<
     state = E::jump(state, jumps[number % kDigits]);
     jumps += kDigits;
   }
-  if (args.run == 4) {
-    writer.write(4 * threadIdx.x, writer.values(next_quad<E>(state)));
+  if (args.run < 1 << kMinRunBits) {
+    RR_NO_UNROLL
+    for (uint32_t at = 0; at < args.run; at += 4)
+      writer.write(args.run * threadIdx.x + at, writer.values(next_quad<E>(state)));
   } else {
     write_runs<E>(state, writer, args.run);
   }
 }
 
 // Longer runs save jumps, and shorter ones leave more threads, so the best grow as the root of the
-// fill, up to what the engine's jump deserves. Small fills end soonest with a quad for each thread.
+// fill, up to what the engine's jump deserves. Small fills end soonest with a few quads for each
+// thread.
 template <class E>
 int choose_run_bits(uint64_t words) {
   if (words <= uint64_t{1} << (25 - E::run_bits)) return 2;
+  if (words <= 1 << 18) return 4;
   int bits = kMinRunBits;
   while (bits < E::run_bits && words >> (2 * bits + 19 - E::run_bits)) ++bits;
   return bits;

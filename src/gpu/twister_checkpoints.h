@@ -46,13 +46,19 @@ __global__ void __launch_bounds__(kTwisterThreads)
   }
 }
 
-// The shortest that leaves at most kTwisterRuns, if stepping along it is no sooner than a jump.
+// Each run pays for a jump: two for each unit of a large GPU, or four where jumps matter less.
+template <class E>
+uint32_t most_twister_runs(uint64_t span) {
+  return E::size < 400 || span > 1 << 29 ? 512 : 256;
+}
+
+// The shortest that leaves no more than that, if stepping along it is no sooner than a jump.
 // Lengths are 2 or 3 times a power of two, because each needs a table.
 template <class E>
 uint32_t choose_twister_run(uint64_t span) {
   uint32_t run = E::size < 400 ? 1 << 15 : 1 << 17;
   if (span <= 3 * run) return 4 * run;
-  while (run < 1 << 30 && uint64_t{run} * kTwisterRuns<E> < span)
+  while (run < 1 << 30 && uint64_t{run} * most_twister_runs<E>(span) < span)
     run += run % 3 ? run / 2 : run / 3;
   return run;
 }
@@ -87,12 +93,12 @@ uint64_t cover_with_checkpoints(const typename E::State& state, Checkpoints& pla
     run = choose_twister_run<E>(span);
     if (run % place.spacing) run += run / 3;
   }
-  const uint32_t per_run = run / place.spacing;
-  place.count = smaller<uint64_t>((span - 1) / place.spacing, per_run * kTwisterRuns<E> - 1);
+  const uint32_t per_run = run / place.spacing, runs = most_twister_runs<E>(span);
+  place.count = smaller<uint64_t>((span - 1) / place.spacing, per_run * runs - 1);
   place.offset = 0;
   const uint32_t blocks = place.count / per_run + 1;
   std::shared_ptr<void> table;
-  if (blocks > 1) table = twister_table<E>(place.variant, run);
+  if (blocks > 1) table = twister_table<E>(place.variant, run, runs);
   launch(checkpoint_kernel<E>, blocks, kTwisterThreads, stream,
          CheckpointArguments<E>{typename E::Recurrence(place.variant), slots + place.latest,
                                 static_cast<const typename E::Terms*>(table.get()),

@@ -146,13 +146,19 @@ class Gf2Ring {
   }
 
   void multiply(const uint32_t* p, const uint32_t* q, uint32_t* product) const {
-    const detail::Gf2Multiples multiples(q, words_);
+    multiply(p, factor(q), product);
+  }
+
+  // A form of q that is worth keeping for many products.
+  detail::Gf2Multiples factor(const uint32_t* q) const { return {q, words_}; }
+
+  void multiply(const uint32_t* p, const detail::Gf2Multiples& multiples, uint32_t* product) const {
     Gf2Polynomial sum = wide();
     for (size_t i = 0; i < words_; i += 2) {
       multiples.add_product(p[i] | (i + 1 < words_ ? uint64_t{p[i + 1]} << 32 : 0), &sum[i]);
     }
     reduce(sum);
-    std::copy_n(sum.begin(), words_, product);
+    __builtin_memcpy(product, sum.data(), 4 * words_);
   }
 
   // x^n, for n in 32-bit limbs, lowest first.
