@@ -12,7 +12,7 @@ from common import CASES, ENGINES, filling, seconds, table
 from rocrand_np import _bit_generator
 
 COUNT = 2**20
-PEERS = [np.random.PCG64, np.random.MT19937]
+PEERS = [np.random.PCG64, np.random.Philox, np.random.MT19937]
 NAMES = [f"NumPy {kind.__name__}" for kind in PEERS] + [kind.__name__ for kind in ENGINES]
 SHARED = ["uniform f32", "uniform f64", "normal f32", "normal f64"]
 

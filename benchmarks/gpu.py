@@ -95,13 +95,17 @@ def calls() -> None:
     for count in counts:
         own, tensor = rr.DeviceArray(count, np.float32), torch.empty(count, device="cuda")
         array = cupy.empty(count, np.float32)
-        philox = rr.default_rng(1, device="gpu")
+        philox, twister = rr.default_rng(1, device="gpu"), rr.Generator(rr.MT19937(1), "gpu")
         ways = {
             f"{e.__name__} into a DeviceArray": filling(
                 rr.Generator(e(1), "gpu"), "normal f32", own
             )
             for e in ENGINES
         } | {
+            "MT19937, each after a draw on the host": lambda g=twister, out=own: (
+                g.random(),
+                g.standard_normal(out=out),
+            ),
             "Philox, allocating": partial(philox.standard_normal, count, np.float32),
             "Philox into a CuPy array": filling(philox, "normal f32", array),
             "Philox into a tensor": filling(philox, "normal f32", tensor),

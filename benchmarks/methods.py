@@ -123,7 +123,7 @@ def on_cpu() -> None:
 
 def small_calls() -> None:
     ours, numpy = rr.default_rng(1), np.random.default_rng(1)
-    fresh, rows = itertools.count(1000), []
+    fresh, cards, rows = itertools.count(1000), list(range(52)), []
     for label, call in {
         "integers(10)": lambda g: g.integers(10),
         "poisson(10)": lambda g: g.poisson(10),
@@ -135,6 +135,8 @@ def small_calls() -> None:
         "choice of 1,000 with p": lambda g: g.choice(1000, p=P),
         "choice of 5 from 1,000, no replacement": lambda g: g.choice(P, 5, False),
         "permutation(10)": lambda g: g.permutation(10),
+        "shuffle, a list of 52": lambda g: g.shuffle(cards),
+        "permuted, 10 items": lambda g: g.permuted(P[:10]),
         "dirichlet, 3 columns": lambda g: g.dirichlet([1, 2, 3]),
         "multinomial, 3 columns": lambda g: g.multinomial(10, [0.2, 0.3, 0.5]),
         "multinomial, 1,000 columns": lambda g: g.multinomial(1000, P),

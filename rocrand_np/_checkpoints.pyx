@@ -20,6 +20,13 @@ cdef class Checkpoints:
         """Before a fill is queued. `queue` is its stream's, or None if only the handle is known."""
         cdef uint64_t slots = self.place.slots_for(words, taken)
         cdef Allocation larger
+        cdef _core.GpuProbeStream probe
+        if slots > self.place.slots or self.home != self.stream:
+            # A capture would record what follows, or break.
+            probe = <_core.GpuProbeStream><uintptr_t>self.gpu._entry("probe_stream")
+            code = probe(self.gpu._ordinal, <void*>self.stream)
+            if code:
+                raise self.gpu._fill_error(code)
         if slots > self.place.slots:
             if self.memory is not None:
                 queue = self.memory._queue

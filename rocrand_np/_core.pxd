@@ -165,4 +165,5 @@ ctypedef int (*GpuFill)(int, void*, int, const uint32_t*, const Fill*) noexcept 
 ctypedef uint64_t (*GpuScratchWords)(int, const Fill*) noexcept nogil
 ctypedef int (*GpuCheck)(int, void*, const Fill*, int*) noexcept nogil
 ctypedef int (*GpuFillPoints)(int, void*, const Points*, const Fill*) noexcept nogil
+ctypedef int (*GpuProbeStream)(int, void*) noexcept nogil
 ctypedef int (*GpuOperate)(int, void*, int, const void*) noexcept nogil

@@ -10,13 +10,13 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from . import _operations
 from ._allocation import as_shape
+from ._broadcast import on_host
 from ._covariance import is_covariance, pivoted_cholesky
 from ._device_array import Size
 from ._filler import Filler
 from ._foreign import as_host, on_gpu, shape_of
 from ._job import Job, on_cpu, part
 from ._preparation import condition, extremes, sums_from_each
-from ._tables import Table
 
 
 def _shape(size: Size | None, out: Any, default: tuple[int, ...], columns: int) -> tuple[int, ...]:
@@ -214,17 +214,19 @@ class Multivariate(Filler):
         out: Any,
         stream: Any,
     ) -> Any:
-        parameters, columns = (0, shape[-1], *parameters), shape[-1]
+        columns = shape[-1]
+        if self._gpu is None and out is None and columns:  # one step, which needs no Job
+            return self._fill(
+                name, (on_host(table).ptr, columns, *parameters), shape, dtype, None, stream
+            )
         with Job(self, out, stream) as job:
             rows = job.result(shape, job.dtype(dtype, np.int64, "iu"))
             if job.work is not None and columns > 32 and math.prod(shape[:-1]) < 64:
                 # A row is sequential work, and so few would leave a GPU idle.
+                host = on_cpu(self)
                 job.copy(
-                    rows,
-                    on_cpu(self)._fill(
-                        name, parameters, shape, rows.dtype, None, None, Table(table)
-                    ),
+                    rows, host._count_rows(name, table, parameters, shape, rows.dtype, None, None)
                 )
             elif columns:
-                job.fill(name, (job.constant(table), *parameters[1:]), rows)
+                job.fill(name, (job.constant(table), columns, *parameters), rows)
         return job.array

@@ -41,15 +41,14 @@ def in_child(work):
     assert os.waitpid(pid, 0)[1] == 0
 
 
-def test_mixed_draws_on_many_threads_share_out_the_stream(device):
-    bit_generator = rr.Threefry4x64_20(1)
+@pytest.mark.parametrize("engine", [rr.Threefry4x64_20, rr.MT19937])
+def test_mixed_draws_on_many_threads_share_out_the_stream(engine, device):
+    bit_generator = engine(1)
     ours, numpys = rr.Generator(bit_generator, device), np.random.Generator(bit_generator)
     draws = [lambda: host(ours.random(300_001)), lambda: numpys.random(77), lambda: [ours.random()]]
     with ThreadPoolExecutor(16) as pool:
         found = np.concatenate(list(pool.map(lambda i: draws[i % 3](), range(48))))
-    assert_same_bits(
-        np.sort(found), np.sort(rr.Generator(rr.Threefry4x64_20(1)).random(len(found)))
-    )
+    assert_same_bits(np.sort(found), np.sort(rr.Generator(engine(1)).random(len(found))))
 
 
 def test_threads_share_out_sobol_points_and_rocrands_stream(device):
@@ -113,6 +112,7 @@ def repeated(value, count):
         lambda rng: rng.multivariate_normal(np.zeros(300), np.eye(300), 2**18),
         lambda rng: rng.permutation(2**25),
         lambda rng: rng.choice(2**27, 2**25, replace=False),
+        lambda rng: rng.choice(2**40, 2**24, replace=False),
         lambda rng: rocrand.PRNG(rocrand.PRNG.MT19937, is_host=True).uniform(np.empty(2**27)),
     ],
 )

@@ -163,13 +163,17 @@ def test_deleting_arrays_leaves_a_capture_whole(torch, generator):
     assert not generator.device._memory._postponed
 
 
-def test_a_fill_on_a_captured_handle_is_refused(cupy, generator):
+@pytest.mark.parametrize("engine", [rr.Philox4x32_10, rr.MT19937])
+def test_a_fill_on_a_captured_handle_is_refused(cupy, engine):
+    generator, cpu = rr.Generator(engine(1), "gpu"), rr.Generator(engine(1))
     stream = side_stream(cupy)
     out = rr.DeviceArray(COUNT, stream=stream)
-    stream.begin_capture()
-    with refused(generator, rr.GpuError, "at each replay"):
-        generator.random(out=out, stream=stream.ptr)
-    stream.end_capture()
+    for _ in range(2):  # before a Twister has its checkpoints, and after
+        stream.begin_capture()
+        with refused(generator, rr.GpuError, "at each replay"):
+            generator.random(out=out, stream=stream.ptr)
+        stream.end_capture()
+        assert_same_bits(generator.random(out=out, stream=stream.ptr), cpu.random(COUNT))
 
 
 @pytest.mark.parametrize("slow", ["owner", "fill"])

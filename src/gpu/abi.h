@@ -31,6 +31,9 @@ RR_EXPORT int rr_gpu_check(int device, void* stream, const rocrand_np::Fill* fil
 // Queues the struct of common/operations.h that `id` names.
 RR_EXPORT int rr_gpu_operate(int device, void* stream, int id, const void* operation);
 
+// Succeeds if work may be queued on the stream.
+RR_EXPORT int rr_gpu_probe_stream(int device, void* stream);
+
 // Succeeds if the library holds code that the device can run.
 RR_EXPORT int rr_gpu_probe(int device);
 

@@ -78,19 +78,12 @@ __device__ void write_staged(const CipherLanes& lanes, const typename E::State& 
       i += kCounterThreads;
     };
     if (words == stage && state.counter[0] <= ~end) {  // as in write_directly
-      constexpr uint32_t each = stage / size / kCounterThreads,
-                         unrolled = E::multiplies ? each : 8 / size;
-      RR_NO_UNROLL
-      for (uint32_t turn = 0; turn < each; turn += unrolled) {
-        RR_UNROLL
-        for (uint32_t k = 0; k < unrolled; ++k) {
-          typename E::Block counter = state.counter;
-          counter[0] += done / size + i;
-          stage_block(counter);
-        }
+      RR_UNROLL
+      for (uint32_t k = 0; k < stage / size / kCounterThreads; ++k) {
+        typename E::Block counter = state.counter;
+        counter[0] += done / size + i;
+        stage_block(counter);
       }
-      // One block is left. Were it always the first team's, one scheduler would get all of them.
-      i ^= ((blockIdx.x * 0x9E3779B9u >> 30) + done / stage) % 4 * kTeam;
     }
     RR_NO_UNROLL
     while (i * size < words + state.index) stage_block(E::add(state.counter, done / size + i));

@@ -114,6 +114,10 @@ int rr_gpu_operate(int device, void* handle, int id, const void* operation) {
   });
 }
 
+int rr_gpu_probe_stream(int device, void* handle) {
+  return on_stream(device, handle, [](hipStream_t) {});
+}
+
 int rr_gpu_probe(int device) {
   return on_device(device, [] {
     hipFuncAttributes attributes;

@@ -78,22 +78,10 @@ class TwisterBlock {
     for (uint32_t at = 0; at < count; at += kStep) step(at, middle), __syncthreads();
   }
 
-  // Makes a chunk, and calls use(at) for each run of `Row` words in it. Each step is one long wait,
-  // which the rows that are already made fill.
-  template <uint32_t Row, class Use>
-  __device__ void make_chunk(Use use) {
+  __device__ void make_chunk() {
     const int middle = recurrence_.middle;
     RR_UNROLL
-    for (uint32_t made = 0; made < kChunk + kStep; made += kStep) {
-      RR_UNROLL
-      for (uint32_t at = 0; at < kChunk; at += Row) {
-        if (at + Row <= made && at + Row + kStep > made) use(at);
-      }
-      if (made < kChunk) step(made, middle), __syncthreads();
-    }
-  }
-  __device__ void make_chunk() {
-    make_chunk<kChunk>([](uint32_t) {});
+    for (uint32_t at = 0; at < kChunk; at += kStep) step(at, middle), __syncthreads();
   }
 
   __device__ uint32_t word(uint32_t at) const { return recurrence_.template word<Scalar>(x_ + at); }

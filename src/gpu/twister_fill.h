@@ -31,10 +31,15 @@ __device__ void write_words(TwisterBlock<E>& block, const Writer<D>& writer, uin
     for (int k = 0; k < D::words; ++k) words[k] = block.word(first + at + k);
     out[at / D::words] = writer.value(words);
   };
-  if (count == kChunk) return block.template make_chunk<row>(write);
-  block.extend(count);
-  RR_NO_UNROLL
-  for (uint32_t at = 0; first + at < count; at += row) write(at);
+  if (count == kChunk) {
+    block.make_chunk();
+    RR_UNROLL
+    for (uint32_t at = 0; at < kChunk; at += row) write(at);
+  } else {
+    block.extend(count);
+    RR_NO_UNROLL
+    for (uint32_t at = 0; first + at < count; at += row) write(at);
+  }
 }
 
 template <class E, class D>

@@ -46,8 +46,10 @@ __global__ void __launch_bounds__(kTwisterThreads) tiles_kernel(OrderArguments<M
     // The code of the others is too long to unroll.
     if (G::kind < roc::kNormalHalf && done + per_chunk < own && is_aligned<G>(call)) {
       char* const out = call.out + first * size;
-      block.make_chunk<tile_words>(
-          [&](uint32_t at) { store_words(out + at / tile_words * round * size, make(at)); });
+      block.make_chunk();
+      RR_UNROLL
+      for (uint32_t k = 0; k < per_chunk; ++k)
+        store_words(out + k * round * size, make(k * tile_words));
     } else {
       block.extend(count * tile_words);
       RR_NO_UNROLL
