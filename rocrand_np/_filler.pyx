@@ -312,7 +312,8 @@ cdef class Filler:
             nbytes = count * request.columns * request.item_bytes
             arrays.move_to(work, (<uintptr_t>request.out, nbytes))
             if arrays.on_gpu and arrays.count:
-                request.arrays, request.count = arrays.over(arrays.own_shape, False, work), arrays.count
+                request.arrays = arrays.over(arrays.own_shape, False, work)
+                request.count = arrays.count
                 request.scratch = <uint32_t*><uintptr_t>work.scratch(4)
                 with nogil:
                     code = self.check(self.ordinal, <void*>stream, request, &broken)
@@ -327,7 +328,8 @@ cdef class Filler:
     cdef int enqueue(self, Fill* request, uintptr_t stream, queue) except -1:
         if request.count == 0:
             return 0
-        return self._engine.fill_on_gpu(request, self.launch, self._gpu, self.ordinal, stream, queue)
+        return self._engine.fill_on_gpu(request, self.launch, self._gpu, self.ordinal, stream,
+                                        queue)
 
     cdef int words_on_cpu(self, void* out, uint64_t count) except -1:
         cdef Fill request

@@ -68,7 +68,8 @@ cdef class Job:
         if given is None:
             given = default if self.out is None else self.out.dtype
         cdef cnp.dtype dtype = as_dtype(given)
-        if <Py_UCS4>dtype.kind not in kinds or dtype.type in b"eg" or not cnp.PyArray_ISNBO(dtype.byteorder):
+        if (<Py_UCS4>dtype.kind not in kinds or dtype.type in b"eg"
+                or not cnp.PyArray_ISNBO(dtype.byteorder)):
             raise TypeError(f"Unsupported dtype {dtype!r} for this method")
         return dtype
 

@@ -110,6 +110,8 @@ class Orders(Filler):
 
         `out` may be `x`, and need not be contiguous.
         """
+        if self._gpu is None and type(x) is np.ndarray and axis is None and out is None:
+            return self.permutation(x.ravel(), stream=stream).reshape(x.shape)
         if np.ma.is_masked(x) or np.ma.is_masked(out):
             raise TypeError("permuted would lose the mask: use shuffle")
         into = None if out is None else _writable(out)

@@ -39,8 +39,9 @@ void launch_batches(int engine, typename E::State state, const Fill& fill, hipSt
     batch.count = smaller(fill.count - batch.first, most);
     uint32_t* const words =
         fill.scratch ? fill.scratch : static_cast<uint32_t*>(fill.out) + batch.first * each;
-    const Fill plain{0,       4,       words,       batch.count * each, 1, 0, false, {},
-                     nullptr, nullptr, fill.window, fill.checkpoints};
+    Fill plain{};  // of Words
+    plain.item_bytes = 4, plain.out = words, plain.count = batch.count * each, plain.columns = 1;
+    plain.window = fill.window, plain.checkpoints = fill.checkpoints;
     batch.words = words;
     if (fill.window && !(batch.count == fill.count && has_fused_kernel(engine, plain))) {
       launch_window<E>({*fill.window, state, words, batch.first * each, batch.count * each, 0},

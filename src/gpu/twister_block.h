@@ -54,7 +54,7 @@ class TwisterBlock {
       const uint32_t* const x = x_ + own + at + k * E::chains;
       terms[k] = recurrence_.template mix<Scalar>(x[0], x[1], k ? terms[k - 1] : x[middle]);
     }
-    keep_in_branch(terms[links - 1]);  // here, and not in the store's
+    keep_in_branch(terms[links - 1]);  // or its loads would wait inside the store's branch
     RR_UNROLL
     for (int k = 0; k < links; ++k) {
       if (E::chains == kTwisterThreads || threadIdx.x < members(k))
