@@ -126,7 +126,7 @@ struct Logistic : Distribution<Logistic<T>, T, 2> {
 template <class T>
 struct Cauchy : Distribution<Cauchy<T>, T, 0> {
   static constexpr const char* name = "standard_cauchy";
-  static constexpr Fusion fusion = Fusion::philox;
+  static constexpr Fusion fusion = Fusion::all;
   template <class L, class V>
   static RR_INLINE V value(const L&, BitsOf<V> bits, const Array<V, 1>&) {
     return -cot_pi(signed_tail<V>(bits));

@@ -9,7 +9,7 @@ constexpr double kLargestExponential = 45.1;  // from 64 bits
 
 struct Geometric : Distribution<Geometric, uint64_t, 1> {
   static constexpr const char* name = "geometric";
-  static constexpr Fusion fusion = Fusion::philox;
+  static constexpr Fusion fusion = Fusion::all;
   static RR_INLINE void check(Rules& require, const Parameters& p) {
     require(p[0] > 0 && p[0] <= 1, "p <= 0, p > 1 or p is NaN");
     require.room_for(kLargestExponential / p[0] + 1);
