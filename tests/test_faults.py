@@ -99,6 +99,15 @@ def alarms(handler):
         signal.signal(signal.SIGALRM, before)
 
 
+@pytest.fixture
+def two_cores():
+    """The parts of a long call grow with the threads, which rocRAND's API cannot limit."""
+    before = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, sorted(before)[:2])
+    yield
+    os.sched_setaffinity(0, before)
+
+
 def repeated(value, count):
     return np.broadcast_to(value, count)
 
@@ -116,6 +125,7 @@ def repeated(value, count):
         lambda rng: rocrand.PRNG(rocrand.PRNG.MT19937, is_host=True).uniform(np.empty(2**27)),
     ],
 )
+@pytest.mark.usefixtures("two_cores")
 def test_signals_are_heard_throughout_a_long_fill(work):
     """No stretch takes a large part of the processor time. benchmarks/cpu.py has the delays."""
     times = [time.thread_time()]
