@@ -219,8 +219,9 @@ cdef class Engine(BitGenerator):
             if info.jump_words:
                 kept = self.checkpoints
                 if kept is None or kept.gpu is not gpu or kept.stream != stream:
-                    kept = self.checkpoints = Checkpoints(gpu, stream)
+                    kept = Checkpoints(gpu, stream)
                 kept.prepare(words, self.stream.owed(), 4 * info.state_words, queue)
+                self.checkpoints = kept
                 # Whatever else moves or reads the stream settles what it owes.
                 if kept.owed == 0 or kept.owed != self.stream.owed():
                     kept.place.taken = 0

@@ -12,4 +12,5 @@ cdef class Checkpoints:
     cdef uint64_t owed  # by the host's state, while these go on from it
 
     cdef int prepare(self, uint64_t words, uint64_t taken, uint64_t slot_bytes, queue) except -1
+    cdef int grow(self, uint64_t slots, uint64_t slot_bytes, queue) except -1
     cdef int finish(self) except -1

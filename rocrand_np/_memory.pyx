@@ -33,7 +33,9 @@ cdef class Memory:
     @property
     def _pool(self):
         if self._made_pool is None:
-            self._made_pool = self._gpu._run(self._gpu._runtime.create_pool, self._gpu._ordinal)
+            made = self._gpu._run(self._gpu._runtime.create_pool, self._gpu._ordinal)
+            if self._made_pool is None:  # another thread may have been first
+                self._made_pool = made
         return self._made_pool
 
     cpdef object allocate(self, nbytes, uintptr_t stream):

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 from numpy.lib.array_utils import normalize_axis_index
-from numpy.typing import DTypeLike
+from numpy.typing import DTypeLike, NDArray
 
 from ._broadcast import on_host
 from ._device_array import fits_gpu
@@ -33,6 +33,12 @@ def _writable(array: Any) -> Strided:
 def _is_sequence(x: Any) -> bool:
     is_array = hasattr(x, "__dlpack__") or hasattr(x, "__cuda_array_interface__")
     return hasattr(x, "__setitem__") and not (is_array or isinstance(x, Mapping))
+
+
+def _reordered(generator: Filler, array: NDArray[Any], axis: int) -> NDArray[Any]:
+    """By the array's own method, which moves a mask too."""
+    axis = normalize_axis_index(axis, array.ndim)
+    return array.take(host_order(generator, array.shape[axis]), axis)
 
 
 def _job_in(generator: Filler, array: Strided, stream: Any) -> Job:
@@ -66,7 +72,7 @@ class Orders(Filler):
         if is_plain and type(x) in (np.ndarray, list):
             x = np.asarray(x)
             if x.ndim and x.size < 2**20:  # so that one move is not too long for Ctrl-C
-                return x.take(host_order(self, x.shape[normalize_axis_index(axis, x.ndim)]), axis)
+                return _reordered(self, x, axis)
         if isinstance(x, (int, np.integer)):
             count = max(int(x), 0)
             if is_plain:
@@ -94,9 +100,9 @@ class Orders(Filler):
             if hasattr(x, "__dlpack__") and not isinstance(x, np.ndarray) and on_gpu(x) is None:
                 x = np.from_dlpack(x)
         items = None if isinstance(x, np.ndarray) and x.flags.writeable else _writable(x)
-        if items is None:  # by the array's own methods, which move a mask too
+        if items is None:
             check_stream(self._gpu, stream)
-            x[...] = x.take(host_order(self, x.shape[normalize_axis_index(axis, x.ndim)]), axis)
+            x[...] = _reordered(self, x, axis)
             return None
         axis = normalize_axis_index(axis, len(items.shape))
         with _job_in(self, items, stream) as job:
@@ -111,7 +117,7 @@ class Orders(Filler):
         `out` may be `x`, and need not be contiguous.
         """
         if self._gpu is None and type(x) is np.ndarray and axis is None and out is None:
-            return self.permutation(x.ravel(), stream=stream).reshape(x.shape)
+            return Orders.permutation(self, x.ravel(), stream=stream).reshape(x.shape)
         if np.ma.is_masked(x) or np.ma.is_masked(out):
             raise TypeError("permuted would lose the mask: use shuffle")
         into = None if out is None else _writable(out)

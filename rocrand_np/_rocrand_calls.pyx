@@ -216,7 +216,7 @@ cdef class Caller:
     cdef object acquire, release
 
     def __init__(self, gpu):
-        self._gpu, self._lock = gpu, new_lock()
+        self._gpu, self._lock, self._order, self._states = gpu, new_lock(), None, None
         self.acquire, self.release = self._lock.acquire, self._lock.release
 
     def _fill(self, dict kinds, ary, size, double mean=0, double stddev=0, bint exponentiate=False):

@@ -66,7 +66,7 @@ class PRNG(RNG):
     offset : int, optional
         The outputs to skip. MTGP32 and MT19937 take none.
     stream : optional
-        A GPU stream or its handle.
+        A GPU stream or its handle. Do not close a stream object while the generator lives.
     is_host : bool, optional
         Whether to work on the CPU, which needs no GPU and gives the same numbers.
 

@@ -290,3 +290,10 @@ def test_device_arrays_and_streams():
         rocrand.DeviceNDArray(16, np.float32, array)
     with pytest.raises(ValueError, match="on a GPU"):
         twin.uniform(array)
+
+
+def test_a_generator_can_be_initialised_again(device):
+    generator = make("lfsr113", device)
+    call(generator, "uint32", 9)
+    generator.__init__(PRNG.XORWOW, SEED, is_host=device == "cpu")
+    assert_same_bits(call(generator, "uint32", 2**17), call(make("xorwow", "cpu"), "uint32", 2**17))

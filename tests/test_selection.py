@@ -223,3 +223,21 @@ def test_a_cpu_generator_does_not_write_to_a_gpu():
     with refused(cpu, ValueError, "generator is on the CPU"):
         cpu.shuffle(x)
     assert_same_bits(cpu.permutation(x), rr.default_rng(1).permutation(CUBE))
+
+
+@pytest.mark.parametrize("axis", [1, -1, np.int8(1), True])
+def test_small_host_arrays_take_the_general_order(axis):
+    x = np.arange(12).reshape(3, 4)
+    expected = rr.default_rng(1).permutation(x, 1, out=np.empty_like(x))
+    assert_same_bits(rr.default_rng(1).permutation(x, axis), expected)
+    rr.default_rng(1).shuffle(x, axis)
+    assert_same_bits(x, expected)
+
+
+def test_permuted_does_not_depend_on_a_subclasss_permutation():
+    class Own(rr.Generator):
+        permutation = None
+
+    x = np.arange(12).reshape(3, 4)
+    expected = rr.default_rng(1).permuted(x, out=np.empty_like(x))
+    assert_same_bits(Own(rr.Philox4x32_10(1)).permuted(x), expected)

@@ -4,10 +4,11 @@ import hashlib
 import json
 import re
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from helpers import FLOATS, assert_same_bits, data, draw_words, host
+from helpers import FLOATS, assert_same_bits, data, draw_words, host, refused
 
 import rocrand_np as rr
 
@@ -162,3 +163,32 @@ def test_checkpoints_follow_a_change_of_stream_or_gpu(twister):
     check_fills(gpu, cpu, [9001], stream=passing.ptr)
     del passing  # the checkpoints outlive it
     check_fills(gpu, cpu, [9001])
+
+
+@pytest.mark.gpu
+def test_another_librarys_stream_may_be_closed_after_a_fill():
+    gpu, cpu = rr.Generator(rr.MT19937(3), "gpu"), rr.Generator(rr.MT19937(3))
+    out, stream = rr.DeviceArray(9001), rr.Stream()
+    wrapper = SimpleNamespace(__cuda_stream__=lambda handle=stream.ptr: (0, handle))
+    assert_same_bits(gpu.random(out=out, stream=wrapper), cpu.random(9001))
+    del stream
+    assert_same_bits(gpu.random(out=out), cpu.random(9001))
+
+
+@pytest.mark.gpu
+def test_checkpoints_need_not_grow_when_memory_runs_out(monkeypatch):
+    gpu, cpu = rr.Generator(rr.MTGP32(3), "gpu"), rr.Generator(rr.MTGP32(3))
+    out, larger, stream = rr.DeviceArray(9001), rr.DeviceArray(90_001), rr.Stream()
+    assert_same_bits(gpu.random(out=out, stream=stream), cpu.random(9001))
+    call = gpu.device._call
+
+    def call_without_memory(name, *arguments):
+        if name == "MallocFromPoolAsync":
+            raise MemoryError
+        return call(name, *arguments)
+
+    monkeypatch.setattr(gpu.device, "_call", call_without_memory)
+    for _ in range(4):
+        assert_same_bits(gpu.random(out=out, stream=stream), cpu.random(9001))
+    with refused(gpu, MemoryError):
+        gpu.random(out=larger, stream=stream)
