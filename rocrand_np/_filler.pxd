@@ -23,6 +23,7 @@ cdef class Filler:
 
     cdef object fill(self, str name, tuple parameters, size, dtype, out, stream, table)
     cdef int words_on_cpu(self, void* out, uint64_t count) except -1
+    cdef int check_initialised(self) except -1
     cdef int use_device(self, gpu, threads) except -1
     cdef object draw_one(self, Fill* request, cnp.dtype kind, table)
     cdef int enqueue_with(self, work, Fill* request, Arrays arrays, bint fortran,

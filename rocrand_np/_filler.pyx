@@ -176,6 +176,11 @@ cdef class Filler:
             self.ordinal = gpu._ordinal
         return 0
 
+    cdef int check_initialised(self) except -1:
+        if not self.ready:
+            raise TypeError("Generator.__init__ has not been called")
+        return 0
+
     def _use_window(self, uint64_t run, axes):
         """Take the words of common/window.h from now on. Each axis is a length and a stride."""
         assert run and len(axes) <= _core.kMaxWindowAxes
@@ -197,8 +202,7 @@ cdef class Filler:
         cdef Arrays arrays = None
         cdef bint has_rows = distribution.info.has_rows
         memset(&request, 0, sizeof(request))
-        if not self.ready:
-            raise TypeError("Generator.__init__ has not been called")
+        self.check_initialised()
         if self.window.axes:
             request.window = &self.window
         gpu = self._gpu
@@ -333,8 +337,7 @@ cdef class Filler:
 
     cdef int words_on_cpu(self, void* out, uint64_t count) except -1:
         cdef Fill request
-        if self._engine is None:
-            raise TypeError("Generator.__init__ has not been called")
+        self.check_initialised()
         memset(&request, 0, sizeof(request))
         request.item_bytes, request.columns, request.out, request.count = 4, 1, out, count
         return self._engine.fill_on_cpu(&request, self._threads)

@@ -1,6 +1,8 @@
 # cython: auto_pickle=False
 """The frame for methods that take several steps, on either device."""
 
+import math
+
 import numpy as np
 
 from ._allocation import Target
@@ -37,8 +39,7 @@ cdef class Job:
     def __init__(self, Filler generator not None, out, stream, home=None):
         self.generator, self.array, self.held = generator, out, []
         gpu, fortran = generator._gpu, False
-        if not generator.ready:
-            raise TypeError("Generator.__init__ has not been called")
+        generator.check_initialised()
         check_stream(gpu, stream)
         if gpu is None:
             if out is not None:
@@ -132,10 +133,7 @@ def part(array, tuple shape, dtype=None):
     if dtype is not None:
         return on_host(ndarray(shape, kind, array.owner))
     # Not every dtype can be laid over a buffer.
-    size = 1
-    for length in shape:
-        size *= length
-    return on_host(np.asarray(array.owner).ravel()[:size].reshape(shape))
+    return on_host(np.asarray(array.owner).ravel()[:math.prod(shape)].reshape(shape))
 
 
 def on_cpu(Filler generator not None):

@@ -99,11 +99,11 @@ class Orders(Filler):
             x = as_numpy(x)
             if hasattr(x, "__dlpack__") and not isinstance(x, np.ndarray) and on_gpu(x) is None:
                 x = np.from_dlpack(x)
-        items = None if isinstance(x, np.ndarray) and x.flags.writeable else _writable(x)
-        if items is None:
+        if isinstance(x, np.ndarray) and x.flags.writeable:
             check_stream(self._gpu, stream)
             x[...] = _reordered(self, x, axis)
             return None
+        items = _writable(x)
         axis = normalize_axis_index(axis, len(items.shape))
         with _job_in(self, items, stream) as job:
             count = items.shape[axis]
