@@ -10,8 +10,6 @@ cdef extern from "common/operations.h" namespace "rocrand_np" nogil:
         kNoRule "rocrand_np::Rules::none"
         kOverflow "rocrand_np::Rules::overflow"
         kNeedsNext "rocrand_np::Rules::needs_next"
-        kPlaceBits "rocrand_np::Order::kPlaceBits"
-        kBucketCapacity "rocrand_np::Order::kCapacity"
         kFactorPadding "rocrand_np::Correlate::kPadding"
 
     struct Rules:
@@ -58,23 +56,23 @@ cdef extern from "common/operations.h" namespace "rocrand_np" nogil:
         const Window* window
         Checkpoints* checkpoints
 
-    struct Order:
-        uint64_t* data
-        uint64_t count, length
-        uint64_t* entries
-        uint64_t* starts
-        int index_bits
-
-    struct SampleStep "rocrand_np::Sample::Step":
+    cppclass Buckets:
         pass
 
-    struct Sample:
+    Buckets buckets_for(uint64_t, uint64_t*)
+    uint64_t bucket_scratch(uint64_t, bool)
+
+    cppclass Order:
+        Buckets buckets
+        uint64_t* data
+        uint64_t length
+
+    cppclass Sample:
         uint64_t* out
         uint64_t count, population
         const uint32_t* words
-        SampleStep* steps
-        uint64_t* heads
-        uint64_t lists
+        uint64_t* scratch
+        uint64_t scratch_size(bool)
 
     struct Normalize:
         void* data

@@ -26,7 +26,7 @@ def index_type(job: Job, given: DTypeLike | None, count: int) -> np.dtype[Any]:
 
 def random_orders(job: Job, count: int, length: int) -> Draw:
     """For `count` items in all, in rows of `length`. Two words an item."""
-    scratch = job.scratch(_operations.order_scratch(count))
+    scratch = job.scratch(_operations.order_scratch(job.work, count))
 
     def draw(into: Strided) -> None:
         if count:

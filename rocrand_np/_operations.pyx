@@ -38,18 +38,15 @@ cdef int run(work, int id, const void* operation, threads=1) except -1:
     return 0
 
 
-cpdef order_scratch(count):
+cpdef order_scratch(work, uint64_t count):
     """The numbers that `order` needs."""
-    buckets = -(-count >> _core.kPlaceBits)
-    return buckets + 1 + (count if buckets == 1 else buckets * _core.kBucketCapacity)
+    return _core.bucket_scratch(count, work is not None)
 
 
 cpdef order(work, uintptr_t data, uint64_t count, length, uintptr_t scratch, threads):
-    cdef _core.Order job = _core.Order(<uint64_t*>data, count, length, NULL, <uint64_t*>scratch,
-                                       _core.kPlaceBits)
-    job.entries = job.starts + ((count - 1) >> _core.kPlaceBits) + 2
-    while (count - 1) >> job.index_bits:
-        job.index_bits += 1
+    cdef _core.Order job
+    job.buckets = _core.buckets_for(count, <uint64_t*>scratch)
+    job.data, job.length = <uint64_t*>data, length
     run(work, _core.kOrder, &job, threads if count >> 16 else 1)
 
 
@@ -58,7 +55,7 @@ def host_order(Filler generator not None, count):
 
     It takes less time than a Job does to start.
     """
-    indices, scratch = empty(count, INT64), empty(order_scratch(count), INT64)
+    indices, scratch = empty(count, INT64), empty(order_scratch(None, count), INT64)
     generator.words_on_cpu(cnp.PyArray_DATA(indices), 2 * count)
     if count:
         order(None, <uintptr_t>cnp.PyArray_DATA(indices), count, count,
@@ -75,22 +72,17 @@ def shuffle_sequence(Filler generator not None, items):
         items[i] = before[source[i]]
 
 
-cdef object lists_for(work, count, population):
-    # On the CPU, an array of the population is cheaper if it is not much larger.
-    if work is None and population <= min(16 * count, 2**32):
-        return 0
-    return 1 << count.bit_length()
-
-
 def sample_scratch(work, count, population):
     """The numbers that `sample` needs."""
-    return 2 * count + (lists_for(work, count, population) or population // 2 + 1)
+    cdef _core.Sample job
+    job.count, job.population = count, population
+    return job.scratch_size(work is not None)
 
 
 def sample(work, uintptr_t out, count, population, uintptr_t words, uintptr_t scratch, threads):
-    cdef _core.Sample job = _core.Sample(
-        <uint64_t*>out, count, population, <uint32_t*>words, <_core.SampleStep*>scratch,
-        <uint64_t*>scratch + 2 * <uint64_t>count, lists_for(work, count, population))
+    cdef _core.Sample job
+    job.out, job.count, job.population = <uint64_t*>out, count, population
+    job.words, job.scratch = <uint32_t*>words, <uint64_t*>scratch
     run(work, _core.kSample, &job, threads if job.count >> 16 else 1)
 
 

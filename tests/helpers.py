@@ -16,6 +16,7 @@ TESTS = Path(__file__).parent
 ROOT = TESTS.parent
 ENGINES = [getattr(rr, name) for name in _bit_generator.LAYOUTS]
 ROCRAND_ENGINES = [engine for engine in ENGINES if hasattr(engine, "from_rocrand")]
+GOLDEN = 0x9E3779B97F4A7C15
 FLOATS = [np.float32, np.float64]
 
 
@@ -133,6 +134,12 @@ def portable():
         yield
     finally:
         _bit_generator.use_instruction_set(before)
+
+
+def keys_of_order(words, indices):
+    """What an order sorts, from two words an index."""
+    words = words.astype("u8")
+    return (words[:, 0] << 32 | words[:, 1]) + np.asarray(indices, "u8") * GOLDEN
 
 
 def scripted(*words):

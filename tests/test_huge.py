@@ -1,4 +1,4 @@
-"""Fills of more than 2**32 elements."""
+"""Fills of more than 2**32 elements, and orders of more than 2**31."""
 
 import ctypes
 import mmap
@@ -6,7 +6,7 @@ import os
 
 import numpy as np
 import pytest
-from helpers import assert_same_bits
+from helpers import assert_same_bits, keys_of_order
 
 import rocrand_np as rr
 
@@ -58,3 +58,20 @@ def test_on_the_gpu(engine, low):
         array.device._copy(part.ctypes.data, array.ptr + 4 * start, part.nbytes, 0)
         array.device._call("StreamSynchronize", 0)
         assert_same_bits(part, expected(engine, start, len(part)))
+
+
+@pytest.mark.hardware
+@pytest.mark.exclusive
+def test_an_order_of_more_parts_than_bins():
+    torch = pytest.importorskip("torch")
+    count = 2**31 + 2**22 + 5
+    if torch.cuda.mem_get_info()[0] < 20 * count:
+        pytest.skip("needs 43 GB of GPU memory")
+    order = torch.from_dlpack(rr.default_rng(1, device="gpu").permutation(count))
+    assert sum(int(part.sum()) for part in order.split(2**28)) == count * (count - 1) // 2
+    for start in (0, 2**31 - 100, count - 200):
+        indices = order[start : start + 200].tolist()
+        words = [rr.Generator(rr.Philox4x32_10(1).advance(2 * i)).words(2) for i in indices]
+        keys = keys_of_order(np.array(words), indices)
+        assert np.diff(keys).view("i8").min() > -(2**22)  # the last bits are left to ties
+        assert abs(keys[0] / 2**64 * count - start) < 10**6

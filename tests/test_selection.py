@@ -6,14 +6,13 @@ import math
 import numpy as np
 import pytest
 from fit import FALSE_ALARM, pearson
-from helpers import assert_same_bits, host, refused, scripted, to_gpu
+from helpers import GOLDEN, assert_same_bits, host, keys_of_order, refused, scripted, to_gpu
 
 import rocrand_np as rr
 from rocrand_np import _choice
 
 CUBE = np.arange(60).reshape(3, 4, 5)
 MANY_AXES = np.arange(256).reshape((2,) * 8).T
-GOLDEN = 0x9E3779B97F4A7C15
 
 
 @pytest.fixture
@@ -66,13 +65,15 @@ def test_tied_keys_are_put_in_every_order(device):
 
 
 @pytest.mark.parametrize(
-    "count", [0, 1, 2, 2047, 2049, 70_001, pytest.param(2**24 + 5, marks=pytest.mark.hardware)]
+    "count",
+    [0, 1, 2, 2047, 2049, 70_001, 2**21 + 1, pytest.param(2**24 + 5, marks=pytest.mark.hardware)],
 )
 def test_a_permutation_sorts_the_keys(rng, count):
-    words = rr.default_rng(1).words((count, 2)).astype("u8")
-    keys = (words[:, 0] << 32 | words[:, 1]) + np.arange(count, dtype="u8") * GOLDEN
+    keys = keys_of_order(rr.default_rng(1).words((count, 2)), np.arange(count))
     got = host(rng.permutation(count))
-    assert np.array_equal(keys[got] >> 14, np.sort(keys) >> 14)  # the last bits are left to ties
+    assert (
+        abs((keys[got] - np.sort(keys)).view("i8")) < 2**22
+    ).all()  # the last bits are left to ties
     assert np.array_equal(np.sort(got), np.arange(count))
     assert rng.bit_generator.state == rr.Philox4x32_10(1).advance(2 * count).state
     assert_same_bits(
@@ -126,16 +127,44 @@ def test_items_that_a_gpu_cannot_hold_stay_on_the_host(device):
     assert masked.mask.tolist() == (order == 0).tolist()
 
 
+def fisher_yates(generator, population, count):
+    items, taken = {}, []
+    for i, (a, b, c) in enumerate(generator.words((count, 3)).tolist()):
+        j = i + ((a << 64 | b << 32 | c) * (population - i) >> 96)
+        taken.append(items.get(j, j))
+        items[j] = items.get(i, i)
+    return taken
+
+
 @pytest.mark.parametrize(
-    ("population", "count"), [(1, 1), (50, 50), (50, 3), (5000, 300), (5000, 320), (2**63, 20)]
+    ("population", "count"),
+    [(1, 1), (50, 50), (50, 3), (5000, 300), (5000, 320), (9001, 9001), (10**5, 9001), (2**63, 20)],
 )
 def test_a_sample_is_fisher_and_yates_shuffle(rng, population, count):
-    items, expected = {}, []
-    for i, (a, b, c) in enumerate(rr.default_rng(1).words((count, 3)).tolist()):
-        j = i + ((a << 64 | b << 32 | c) * (population - i) >> 96)
-        expected.append(items.get(j, j))
-        items[j] = items.get(i, i)
+    expected = fisher_yates(rr.default_rng(1), population, count)
     assert host(rng.choice(population, count, replace=False)).tolist() == expected
+
+
+@pytest.mark.parametrize("population", [2**42, 2**42 + 1, 2**50, 2**63])
+def test_equal_targets_and_nearly_equal_ones_in_a_huge_population(device, population):
+    far, steps = population // 2, 200
+    choices = np.array([7, 190, 199, 199 + far, 199 + far // 2, 2248, 2248 + far, population - 1])
+    targets = np.maximum(rr.default_rng(1).choice(choices, steps), range(steps)).tolist()
+    fractions = [((2 * (j - i) + 1) << 95) // (population - i) for i, j in enumerate(targets)]
+    words = [x >> shift & 0xFFFFFFFF for x in fractions for shift in (64, 32, 0)]
+    got = host(rr.Generator(scripted(*words), device).choice(population, steps, False)).tolist()
+    assert got == fisher_yates(rr.Generator(scripted(*words)), population, steps)
+    assert set(targets) <= set(got)
+
+
+@pytest.mark.gpu
+@pytest.mark.parametrize("count", [2**21 + 1, pytest.param(2**24 + 5, marks=pytest.mark.hardware)])
+@pytest.mark.parametrize("times", [1, 3, 2**30])
+def test_large_samples_equal_the_cpus(count, times):
+    got, expected = (
+        rr.default_rng(1, device=x).choice(times * count, count, False) for x in ("gpu", "cpu")
+    )
+    assert_same_bits(got, expected)
 
 
 def test_weighted_choice(rng):

@@ -2,52 +2,37 @@
 // here; the CPU and the GPU only share out the work.
 #pragma once
 
-#include "fill.h"
+#include "buckets.h"
 
 namespace rocrand_np {
 
 enum OperationId { kOrder, kSample, kNormalize, kCorrelate, kGather };
 
-// Random orders of rows: the indices that would sort each row's keys.
-//
-// Keys are uniform, so an item's place is nearly known from its key alone. Items go to a bucket of
-// 2^11 places, and then to one place in it, which leaves very few to compare. Ties go to a private
-// stream.
+// Random orders of rows: the indices that would sort each row's keys. Keys are uniform, so an
+// item's place is nearly known from its key alone. Ties go to a private stream.
 struct Order {
+  Buckets buckets;
   uint64_t* data;  // two words an item, and then the indices
-  uint64_t count, length;
-  uint64_t* entries;  // scratch for kCapacity in each bucket, or for `count` if there is one
-  uint64_t* starts;   // scratch for one more than the buckets
-  int index_bits;     // enough for `count`, and at least kPlaceBits
+  uint64_t length;
 
-  static constexpr int kPlaceBits = 11, kPlaces = 1 << kPlaceBits;
-  static constexpr int kCapacity = 2824;  // a bucket's chance of more is below 10^-58
-
-  RR_INLINE uint64_t buckets() const { return (count + kPlaces - 1) / kPlaces; }
-
-  // An entry is the place within the bucket, a fraction of a place, and the index.
-  RR_INLINE uint64_t entry(uint64_t i, uint64_t& bucket) const {
-    const int fraction_bits = 64 - kPlaceBits - index_bits;
-    const uint64_t words = data[i];
+  RR_INLINE uint64_t key(uint64_t i) const {
     // Adding a constant keeps a key uniform, and spreads those of a degenerate stream.
-    const uint64_t key = (words << 32 | words >> 32) + i * 0x9E3779B97F4A7C15;
-    const uint64_t row_start = length == count ? 0 : i / length * length;
-    const uint64_t place =
-        (row_start << fraction_bits) +
-        static_cast<uint64_t>(__uint128_t{key} * (length << fraction_bits) >> 64);
-    bucket = place >> (64 - index_bits);
-    return place << index_bits | i;
+    return (data[i] << 32 | data[i] >> 32) + i * 0x9E3779B97F4A7C15;
   }
 
-  static RR_INLINE uint32_t place(uint64_t entry) { return entry >> (64 - kPlaceBits); }
+  RR_INLINE uint64_t entry(uint64_t i, uint64_t key, uint64_t& bucket) const {
+    const uint64_t row_start = length == buckets.items ? 0 : i / length * length;
+    const int bits = buckets.fraction_bits();
+    const uint64_t in_row = __uint128_t{key} * (length << bits) >> 64;
+    return buckets.entry((row_start << bits) + in_row, i, bucket);
+  }
 
   RR_INLINE uint64_t index(uint64_t entry) const {
-    const uint64_t i = entry & ((uint64_t{1} << index_bits) - 1);
-    return length == count ? i : i % length;
+    return length == buckets.items ? buckets.index(entry) : buckets.index(entry) % length;
   }
 
   RR_INLINE bool before(uint64_t a, uint64_t b) const {
-    if (__builtin_expect((a ^ b) >> index_bits || a == b, 1)) return a < b;
+    if (__builtin_expect(!buckets.tie(a, b) || a == b, 1)) return a < b;
     // Philox is a bijection, so these differ.
     const auto x = Draws<Scalar>({}, a).block(0, 0), y = Draws<Scalar>({}, b).block(0, 0);
     return x[0] != y[0] ? x[0] < y[0] : x[1] < y[1];
@@ -60,33 +45,23 @@ struct Sample {
   uint64_t* out;
   uint64_t count, population;
   const uint32_t* words;  // three a step
-  // The steps whose targets agree in their low bits form a list. A link is a step plus 1, or 0.
-  struct alignas(16) Step {
-    uint64_t target, next;
-  };
-  Step* steps;      // scratch for `count`
-  uint64_t* heads;  // scratch for `lists`
-  uint64_t lists;   // a power of two. On the CPU, 0 makes `heads` the array, of 32-bit items
+  uint64_t* scratch;
 
   RR_INLINE uint64_t target(uint64_t i) const {
     return WideIntegers::value(Scalar{}, join_words<WideIntegers>(words + 3 * i),
                                {{i, population - 1 - i}});
   }
 
-  RR_INLINE uint64_t* head(uint64_t place) const { return heads + (place & (lists - 1)); }
+  // How many lists of steps the CPU keeps. With none, it shuffles an array of 32-bit items, which
+  // is cheaper if that is not much longer than the sample.
+  uint64_t lists() const {
+    if (population <= smaller(16 * count, uint64_t{1} << 32)) return 0;
+    return uint64_t{1} << (64 - __builtin_clzll(count));
+  }
 
-  RR_INLINE uint64_t item(uint64_t step) const {
-    const Step own = steps[step];
-    for (uint64_t place = own.target, own_link = step + 1;; place = step) {
-      uint64_t latest = 0;
-      for (uint64_t link = *head(place); link;) {
-        const Step other = link == own_link ? own : steps[link - 1];
-        if (link <= step && link > latest && other.target == place) latest = link;
-        link = other.next;
-      }
-      if (!latest) return place;
-      step = latest - 1;
-    }
+  uint64_t scratch_size(bool on_gpu) const {
+    if (on_gpu) return count + bucket_scratch(count, true);
+    return lists() ? 2 * count + lists() : count + population / 2 + 1;
   }
 };
 

@@ -20,16 +20,13 @@ void share(Poll poll, uint64_t threads, uint64_t count, uint64_t chunk, Part par
            });
 }
 
-void sort_bucket(const Order order, uint64_t bucket) {
-  const uint64_t* const entries = order.entries + bucket * order.kCapacity;
-  uint64_t* const sorted = order.data + order.starts[bucket];
-  const uint64_t count = order.starts[bucket + 1] - order.starts[bucket];
-  const uint64_t places = smaller<uint64_t>(order.count, order.kPlaces);
-  uint32_t starts[Order::kPlaces + 1];
+void sort_bucket(const Order order, const uint64_t* entries, uint64_t* sorted, uint64_t count) {
+  const uint64_t places = smaller<uint64_t>(order.buckets.items, Buckets::kPlaces);
+  uint32_t starts[Buckets::kPlaces + 1];
   std::fill_n(starts, places + 1, 0);
-  for (uint64_t i = 0; i < count; ++i) ++starts[order.place(entries[i]) + 1];
+  for (uint64_t i = 0; i < count; ++i) ++starts[Buckets::place(entries[i]) + 1];
   std::partial_sum(starts, starts + places, starts);
-  for (uint64_t i = 0; i < count; ++i) sorted[starts[order.place(entries[i])]++] = entries[i];
+  for (uint64_t i = 0; i < count; ++i) sorted[starts[Buckets::place(entries[i])]++] = entries[i];
 
   // Passes without branches leave the insertion sort almost nothing to mispredict.
   for (int pass = 0; pass < 3 && count; ++pass) {
@@ -49,48 +46,80 @@ void sort_bucket(const Order order, uint64_t bucket) {
 }
 
 void run(const Order order, Poll poll, uint64_t threads) {
-  uint64_t* const end = std::fill_n(order.starts, order.buckets() + 1, 0);
-  for_each(poll, order.count, [order](uint64_t i) {
+  constexpr uint64_t capacity = Buckets::capacity();
+  uint64_t* const starts = order.buckets.scratch;
+  uint64_t* const entries = std::fill_n(starts, order.buckets.count() + 1, 0);
+  for_each(poll, order.buckets.items, [=](uint64_t i) {
     uint64_t bucket;
-    const uint64_t entry = order.entry(i, bucket), at = order.starts[bucket]++;
-    if (at == order.kCapacity) throw std::runtime_error("the keys of an order are not random");
-    uint64_t* const to = order.entries + bucket * order.kCapacity + at;
+    const uint64_t entry = order.entry(i, order.key(i), bucket), at = starts[bucket]++;
+    if (at == capacity) throw std::runtime_error("the keys of an order are not random");
+    uint64_t* const to = entries + bucket * capacity + at;
     *to = entry;
     __builtin_prefetch(to + 8, 1);
   });
-  std::exclusive_scan(order.starts, end, order.starts, uint64_t{0});
-  share(poll, threads, order.buckets(), 16, [&](uint64_t bucket, uint64_t count) {
-    while (count--) sort_bucket(order, bucket++);
+  std::exclusive_scan(starts, entries, starts, uint64_t{0});
+  share(poll, threads, order.buckets.count(), 16, [&](uint64_t i, uint64_t count) {
+    for (; count--; ++i)
+      sort_bucket(order, entries + i * capacity, order.data + starts[i], starts[i + 1] - starts[i]);
   });
 }
 
-void run(const Sample sample, Poll poll, uint64_t threads) {
-  const auto ahead = [sample](uint64_t i, uint64_t by) {
-    return sample.steps[std::min(i + by, sample.count - 1)].target;
-  };
-  const auto in_parallel = [&](uint64_t count, auto f) {
-    share(poll, threads, count, 1 << 15, [f](uint64_t i, uint64_t length) {
-      while (length--) f(i++);
-    });
-  };
-  in_parallel(sample.count, [sample](uint64_t i) { sample.steps[i].target = sample.target(i); });
-  if (!sample.lists) {
-    uint32_t* const items = reinterpret_cast<uint32_t*>(sample.heads);
-    in_parallel(sample.population, [items](uint64_t i) { items[i] = i; });
-    return for_each(poll, sample.count, [sample, items, ahead](uint64_t i) {
-      __builtin_prefetch(items + ahead(i, 32), 1);
-      sample.out[i] = std::exchange(items[sample.steps[i].target], items[i]);
-    });
-  }
-  in_parallel(sample.lists, [sample](uint64_t i) { sample.heads[i] = 0; });
-  for_each(poll, sample.count, [sample, ahead](uint64_t i) {
-    __builtin_prefetch(sample.head(ahead(i, 32)), 1);
-    sample.steps[i].next = std::exchange(*sample.head(sample.steps[i].target), i + 1);
+template <class F>
+void in_parallel(Poll poll, uint64_t threads, uint64_t count, F f) {
+  share(poll, threads, count, 1 << 15, [f](uint64_t i, uint64_t length) {
+    while (length--) f(i++);
   });
-  in_parallel(sample.count, [sample, ahead](uint64_t i) {
-    __builtin_prefetch(sample.head(ahead(i, 32)));
-    __builtin_prefetch(sample.steps + *sample.head(ahead(i, 16)) - 1);
-    sample.out[i] = sample.item(i);
+}
+
+void shuffle_array(const Sample sample, Poll poll, uint64_t threads) {
+  uint64_t* const targets = sample.scratch;
+  uint32_t* const items = reinterpret_cast<uint32_t*>(targets + sample.count);
+  in_parallel(poll, threads, sample.count, [=](uint64_t i) { targets[i] = sample.target(i); });
+  in_parallel(poll, threads, sample.population, [=](uint64_t i) { items[i] = i; });
+  for_each(poll, sample.count, [=](uint64_t i) {
+    __builtin_prefetch(items + targets[std::min(i + 32, sample.count - 1)], 1);
+    sample.out[i] = std::exchange(items[targets[i]], items[i]);
+  });
+}
+
+// The steps whose targets agree in their low bits form a list. A link is a step plus 1, or 0.
+struct StepLists {
+  struct Step {
+    uint64_t target, next;
+  };
+  Step* steps;
+  uint64_t* heads;
+  uint64_t count;  // a power of two
+
+  uint64_t* head(uint64_t place) const { return heads + (place & (count - 1)); }
+
+  uint64_t item(uint64_t step) const {
+    for (uint64_t place = steps[step].target;; place = step) {
+      uint64_t link = *head(place);  // a list runs from its latest step
+      while (link && (link > step || steps[link - 1].target != place)) link = steps[link - 1].next;
+      if (!link) return place;
+      step = link - 1;
+    }
+  }
+};
+
+void run(const Sample sample, Poll poll, uint64_t threads) {
+  if (!sample.lists()) return shuffle_array(sample, poll, threads);
+  auto* const steps = reinterpret_cast<StepLists::Step*>(sample.scratch);
+  const StepLists lists{steps, sample.scratch + 2 * sample.count, sample.lists()};
+  const auto head_ahead = [=](uint64_t i, uint64_t by) {
+    return lists.head(steps[std::min(i + by, sample.count - 1)].target);
+  };
+  in_parallel(poll, threads, sample.count, [=](uint64_t i) { steps[i].target = sample.target(i); });
+  in_parallel(poll, threads, lists.count, [=](uint64_t i) { lists.heads[i] = 0; });
+  for_each(poll, sample.count, [=](uint64_t i) {
+    __builtin_prefetch(head_ahead(i, 32), 1);
+    steps[i].next = std::exchange(*lists.head(steps[i].target), i + 1);
+  });
+  in_parallel(poll, threads, sample.count, [=](uint64_t i) {
+    __builtin_prefetch(head_ahead(i, 32));
+    __builtin_prefetch(steps + *head_ahead(i, 16) - 1);
+    sample.out[i] = lists.item(i);
   });
 }
 

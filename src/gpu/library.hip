@@ -122,7 +122,7 @@ int rr_gpu_probe_stream(int device, void* handle) {
 int rr_gpu_probe(int device) {
   return on_device(device, [] {
     hipFuncAttributes attributes;
-    const auto kernel = scan_buckets;
+    const auto kernel = deal_to_buckets;
     check(hipFuncGetAttributes(&attributes, reinterpret_cast<const void*>(kernel)));
   });
 }

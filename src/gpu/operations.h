@@ -2,15 +2,11 @@
 #pragma once
 
 #include "../common/operations.h"
-#include "platform.h"
+#include "buckets.h"
 
 namespace rocrand_np::gpu {
 
 constexpr int kThreads = 256;
-
-__device__ inline unsigned long long* atomic(uint64_t* at) {
-  return reinterpret_cast<unsigned long long*>(at);
-}
 
 // Runs Work{}(operation, i) for each i below `count`.
 template <class Operation>
@@ -31,88 +27,73 @@ void for_each(const Operation& operation, uint64_t count, hipStream_t stream) {
          kThreads, stream, EachArguments<Operation>{operation, count});
 }
 
-// Replaces each of `count` numbers with the sum of those before it. A whole block calls this.
-template <class T>
-__device__ void scan(T* numbers, uint64_t count) {
-  __shared__ T sums[kThreads];
-  const uint64_t share = (count + kThreads - 1) / kThreads, first = threadIdx.x * share;
-  const uint64_t end = smaller(first + share, count);
-  T own = 0;
-  for (uint64_t i = first; i < end; ++i) own += numbers[i];
-  T sum = own;
-  for (uint32_t reach = 1; reach < kThreads; reach *= 2) {
-    sums[threadIdx.x] = sum;
-    __syncthreads();
-    if (threadIdx.x >= reach) sum += sums[threadIdx.x - reach];
-    __syncthreads();
-  }
-  sum -= own;
-  for (uint64_t i = first; i < end; ++i) own = numbers[i], numbers[i] = sum, sum += own;
-  __syncthreads();
-}
-
-struct ToBucket {
-  __device__ void operator()(const Order& order, uint64_t i) const {
-    uint64_t bucket;
-    const uint64_t entry = order.entry(i, bucket), at = atomicAdd(atomic(order.starts + bucket), 1);
-    if (at >= Order::kCapacity) trap();
-    order.entries[bucket * Order::kCapacity + at] = entry;
+struct Ranking : Order {
+  __device__ void finish(uint64_t entry, const Place& place) const {
+    uint32_t rank = 0;
+    RR_NO_UNROLL
+    for (uint32_t i = 0; i < place.count; ++i) rank += before(place.entries[i], entry);
+    data[place.first + rank] = index(entry);
   }
 };
-
-static __global__ void __launch_bounds__(kThreads) scan_buckets(Order order) {
-  scan(order.starts, order.buckets() + 1);
-}
-
-static __global__ void __launch_bounds__(kThreads) sort_buckets(Order order) {
-  __shared__ uint64_t sorted[Order::kCapacity];
-  __shared__ uint32_t ends[Order::kPlaces];
-  const uint64_t first = order.starts[blockIdx.x];
-  const uint32_t count = order.starts[blockIdx.x + 1] - first;
-  const uint64_t* const entries = order.entries + uint64_t{blockIdx.x} * Order::kCapacity;
-
-  for (uint32_t i = threadIdx.x; i < Order::kPlaces; i += kThreads) ends[i] = 0;
-  __syncthreads();
-  for (uint32_t i = threadIdx.x; i < count; i += kThreads)
-    atomicAdd(&ends[order.place(entries[i])], 1);
-  __syncthreads();
-  scan(ends, Order::kPlaces);
-  for (uint32_t i = threadIdx.x; i < count; i += kThreads)
-    sorted[atomicAdd(&ends[order.place(entries[i])], 1)] = entries[i];
-  __syncthreads();
-  for (uint32_t i = threadIdx.x; i < count; i += kThreads) {
-    const uint32_t place = order.place(sorted[i]), start = place ? ends[place - 1] : 0;
-    uint32_t rank = start;
-    RR_NO_UNROLL
-    for (uint32_t other = start, end = ends[place]; other < end; ++other)
-      rank += order.before(sorted[other], sorted[i]);
-    order.data[first + rank] = order.index(sorted[i]);
-  }
-}
 
 inline void run(const Order& order, hipStream_t stream) {
-  check(hipMemsetAsync(order.starts, 0, 8 * (order.buckets() + 1), stream));
-  for_each<ToBucket>(order, order.count, stream);
-  launch(scan_buckets, 1, kThreads, stream, order);
-  launch(sort_buckets, order.buckets(), kThreads, stream, order);
+  through_buckets(Ranking{order}, 0, stream);
 }
 
-struct ListStep {
-  __device__ void operator()(const Sample& sample, uint64_t i) const {
-    const uint64_t target = sample.target(i);
-    sample.steps[i] = {target, atomicExch(atomic(sample.head(target)), i + 1)};
+// Links the steps that share a target. A step takes its target itself, or what the latest such step
+// before it left there. That is then marked in `out`, as the complement of the step's number.
+struct Linking : Sample {
+  Buckets buckets;
+
+  // For each target below `count`, the last step that has it, plus 1.
+  __device__ uint64_t* last_steps() const { return scratch; }
+
+  __device__ uint64_t key(uint64_t i) const { return target(i); }
+
+  // Targets crowd towards the end, so neighbours go to different buckets.
+  __device__ uint64_t entry(uint64_t i, uint64_t target, uint64_t& bucket) const {
+    out[i] = target;
+    const uint64_t row = target / buckets.count(), column = target - row * buckets.count();
+    const uint64_t place = column * Buckets::kPlaces + row % Buckets::kPlaces;
+    const uint64_t one = uint64_t{1} << buckets.fraction_bits();
+    return buckets.entry(place * one + (row / Buckets::kPlaces & (one - 1)), i, bucket);
+  }
+
+  __device__ void finish(uint64_t entry, const Place& place) const {
+    const bool has_target = population <= uint64_t{1}
+                                              << (63 - Buckets::kLabelBits - Buckets::kPlaceBits);
+    const uint64_t step = buckets.index(entry),
+                   row = buckets.fraction(entry) * Buckets::kPlaces + Buckets::place(entry),
+                   own = has_target ? row * buckets.count() + place.bucket : target(step);
+    uint64_t earlier = 0;  // a step plus 1
+    bool is_last = true;
+    RR_NO_UNROLL
+    for (uint32_t i = 0; i < place.count; ++i) {
+      const uint64_t other = place.entries[i], link = buckets.index(other) + 1;
+      if (other == entry || !buckets.tie(other, entry)) continue;
+      if (!has_target && target(link - 1) != own) continue;
+      is_last &= other < entry;
+      if (other < entry && link > earlier) earlier = link;
+    }
+    if (earlier) out[step] = 0 - earlier;
+    if (is_last && own < count) last_steps()[own] = step + 1;
   }
 };
-struct TraceItem {
-  __device__ void operator()(const Sample& sample, uint64_t i) const {
-    sample.out[i] = sample.item(i);
+
+// A step leaves the item that stood at its own number.
+struct Trace {
+  __device__ void operator()(const Linking& job, uint64_t i) const {
+    if (static_cast<int64_t>(job.out[i]) >= 0) return;
+    uint64_t step = ~job.out[i];
+    while (const uint64_t link = job.last_steps()[step]) step = link - 1;
+    job.out[i] = step;
   }
 };
 
 inline void run(const Sample& sample, hipStream_t stream) {
-  check(hipMemsetAsync(sample.heads, 0, 8 * sample.lists, stream));
-  for_each<ListStep>(sample, sample.count, stream);
-  for_each<TraceItem>(sample, sample.count, stream);
+  const Linking job{sample, buckets_for(sample.count, sample.scratch + sample.count)};
+  through_buckets(job, sample.count, stream);
+  for_each<Trace>(job, sample.count, stream);
 }
 
 // A thread sums each row, and then the block divides them together.

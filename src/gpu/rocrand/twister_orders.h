@@ -43,15 +43,14 @@ __global__ void __launch_bounds__(kTwisterThreads) tiles_kernel(OrderArguments<M
     const uint32_t count = smaller(total - done, per_chunk);
     constexpr uint32_t size = 4 * G::words, round = Tiles::first_group(0, 1);
     const uint64_t first = Tiles::first_group(engine, done) + threadIdx.x;
+    count == per_chunk ? block.make_chunk() : block.extend(count * tile_words);
     // The code of the others is too long to unroll.
     if (G::kind < roc::kNormalHalf && done + per_chunk < own && is_aligned<G>(call)) {
       char* const out = call.out + first * size;
-      block.make_chunk();
       RR_UNROLL
       for (uint32_t k = 0; k < per_chunk; ++k)
         store_words(out + k * round * size, make(k * tile_words));
     } else {
-      block.extend(count * tile_words);
       RR_NO_UNROLL
       for (uint32_t k = 0; k < count; ++k) {
         const uint64_t group = first + k * round;

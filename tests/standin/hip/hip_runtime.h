@@ -110,14 +110,7 @@ inline void atomicXor(uint32_t* at, uint32_t value) { *at ^= value; }
 inline int __popc(uint32_t x) { return __builtin_popcount(x); }
 inline int __ffs(uint32_t x) { return __builtin_ffs(x); }
 inline void atomicMin(uint32_t* at, uint32_t value) { *at = value < *at ? value : *at; }
-template <class T>
-T atomicExch(T* at, uint64_t value) {
-  return std::exchange(*at, value);
-}
-template <class T>
-T atomicAdd(T* at, int value) {
-  return std::exchange(*at, *at + value);
-}
+inline uint32_t atomicAdd(uint32_t* at, uint32_t value) { return std::exchange(*at, *at + value); }
 
 template <class Arguments>
 hipError_t hipLaunchKernel(void (*kernel)(Arguments), dim3 grid, dim3 block, void** arguments,
