@@ -7,4 +7,5 @@ cdef class Allocation:
     cdef readonly object _target
 
 cpdef tuple as_shape(size)
+cdef cnp.ndarray empty(size, cnp.dtype dtype)
 cpdef Allocation allocate(type cls, tuple shape, cnp.dtype dtype, gpu, queue, bint fortran=*)

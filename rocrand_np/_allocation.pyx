@@ -1,5 +1,5 @@
 # cython: auto_pickle=False
-"""The life of a GPU array's memory. A small fill takes less time than Python would need for it."""
+"""New arrays, and the life of a GPU's. A small fill takes less time than Python would for them."""
 
 import sys
 from collections import namedtuple
@@ -9,10 +9,16 @@ import numpy as np
 from ._streams import DEFAULT_QUEUE, lasting
 
 from cpython.pyport cimport PY_SSIZE_T_MAX
+from cpython.ref cimport Py_INCREF
 
 from ._memory cimport Memory
 
 cnp.import_array()
+
+
+cdef extern from "numpy/arrayobject.h":
+    enum: NPY_MAXDIMS
+    object empty_array "PyArray_Empty"(int, cnp.npy_intp*, cnp.dtype, int)
 
 # GPU memory that can be filled. `stream` is the one on which the owner works with it, if it says.
 # Cython code reads the fields by position.
@@ -37,6 +43,17 @@ cpdef tuple as_shape(size):
     if type(size) is tuple and 0 < len(size) < 3 and is_length(size[0]) and is_length(size[-1]):
         return size
     return np.empty(size, NO_BYTES).shape
+
+
+cdef cnp.ndarray empty(size, cnp.dtype dtype):
+    """np.empty(size, dtype), in half the time for the usual sizes."""
+    cdef tuple shape = as_shape(size)
+    cdef cnp.npy_intp[NPY_MAXDIMS] lengths
+    cdef Py_ssize_t i
+    for i in range(len(shape)):
+        lengths[i] = shape[i]
+    Py_INCREF(dtype)  # which the array takes
+    return empty_array(len(shape), lengths, dtype, 0)
 
 
 cdef class Allocation:

@@ -14,6 +14,10 @@ from ._core cimport Axis, kMaxAxes
 cnp.import_array()
 
 
+def address_of(cnp.ndarray array not None, /):
+    return <uintptr_t>cnp.PyArray_DATA(array)
+
+
 cpdef object on_host(cnp.ndarray array):
     """A NumPy array as a Strided."""
     fields = (<uintptr_t>cnp.PyArray_DATA(array), (<object>array).shape, (<object>array).strides,
@@ -86,16 +90,20 @@ cdef class Arrays:
     """A distribution's parameters, for an output of `shape` or else of their own."""
 
     def __init__(self, list arrays, tuple shape):
-        self.arrays = arrays
-        shapes = {(<tuple>array)[1] for array in arrays if array is not None}
-        self.on_gpu = any([(<tuple>array)[4] is not None for array in arrays if array is not None])
-        self.own_shape = shapes.pop() if len(shapes) == 1 else np.broadcast_shapes(*shapes)
-        self.count = 1
-        for length in self.own_shape:
-            self.count *= <uint64_t>length
-        self.shape = self.own_shape if shape is None else shape
-        fits = [n in (1, m) for n, m in zip(self.own_shape[::-1], self.shape[::-1])]
-        if len(self.own_shape) > len(self.shape) or not all(fits):
+        cdef tuple array, own = None
+        cdef Py_ssize_t i
+        self.arrays, self.on_gpu, self.count = arrays, False, 1
+        for given in arrays:
+            if given is not None:
+                array = <tuple>given
+                self.on_gpu |= array[4] is not None
+                own = array[1] if own in (None, array[1]) else np.broadcast_shapes(own, array[1])
+        self.own_shape, self.shape = own, own if shape is None else shape
+        fits = len(own) <= len(self.shape)
+        for i in range(1, len(own) + 1):
+            self.count *= <uint64_t>own[-i]
+            fits = fits and own[-i] in (1, self.shape[-i])
+        if not fits:
             raise ValueError(f"Output size {shape} is not compatible with broadcast dimensions "
                              f"of inputs {self.own_shape}.")
 

@@ -20,10 +20,10 @@ from cpython.bytes cimport PyBytes_FromStringAndSize
 from cpython.float cimport PyFloat_AsDouble
 from cpython.ref cimport Py_DECREF
 from libc.stdint cimport int64_t, uint32_t, uint64_t, uintptr_t
-from libc.string cimport memcpy, memset
+from libc.string cimport memcmp, memcpy, memset
 
 from . cimport _core
-from ._allocation cimport Allocation, allocate, as_shape
+from ._allocation cimport Allocation, allocate, as_shape, empty
 from ._bit_generator cimport Engine, check_parameters, distribution_info
 from ._broadcast cimport Arrays
 from ._capture cimport check_ready
@@ -34,6 +34,7 @@ cnp.import_array()
 
 cdef type DEVICE_ARRAY = DeviceArray, TARGET = Target
 cdef dict BY_NAME = DISTRIBUTIONS
+cdef Distribution ALIAS = BY_NAME["alias"]
 
 
 cdef extern from "numpy/arrayobject.h":
@@ -139,6 +140,15 @@ def table_for(Distribution distribution, bytes scalars):
     return table
 
 
+cdef object latest_table(Distribution distribution, const char* scalars):
+    """The same. A loop of single draws asks for one again and again."""
+    cdef tuple latest = distribution.latest
+    if latest is None or memcmp(<const char*><bytes>latest[0], scalars, 24):
+        key = scalars[:24]
+        latest = distribution.latest = key, table_for(distribution, key)
+    return latest[1]
+
+
 def plan(str name, tuple parameters, dtype):
     """Check a fill on the host, and return its entry's name, the words of an element and the dtype.
 
@@ -240,9 +250,9 @@ cdef class Filler:
         if given is None:
             obey(&request, check_parameters(&request))
             if distribution.info.tabulate:
-                table = table_for(distribution, (<char*>request.scalars)[:24])
+                table = latest_table(distribution, <char*>request.scalars)
                 if table is not None:
-                    (<Distribution>BY_NAME["alias"]).describe(&request, kind)
+                    ALIAS.describe(&request, kind)
                     request.scalars[1] = (<CountTable>table).bits
                     request.scalars[2] = (<CountTable>table).offset
             if size is None and out is None:
@@ -256,7 +266,7 @@ cdef class Filler:
             size = size if has_rows else arrays.shape
 
         if out is None and gpu is None:
-            out = np.empty(size, kind)
+            out = empty(size, kind)
             place = host_place(out)
         elif out is None:
             out = allocate(DEVICE_ARRAY, as_shape(size), kind, gpu, queue or DEFAULT_QUEUE)

@@ -14,14 +14,14 @@ from ._streams import as_queue
 cimport numpy as cnp
 from libc.stdint cimport uintptr_t
 
-from ._allocation cimport allocate, as_shape
+from ._allocation cimport allocate, as_shape, empty
 from ._broadcast cimport on_host
 from ._capture cimport check_ready
 from ._filler cimport Filler, as_dtype, check_stream, host_array
 
 cnp.import_array()
 
-cdef object empty = np.empty, ndarray = np.ndarray, INT64 = np.dtype(np.int64)
+cdef object ndarray = np.ndarray, INT64 = np.dtype(np.int64)
 
 
 cdef class Job:
@@ -95,10 +95,10 @@ cdef class Job:
         return out
 
     def scratch(self, count, dtype=INT64):
-        if self.work is None:
-            self.held.append(empty(count, dtype))
-            return on_host(self.held[-1])
         cdef cnp.dtype kind = as_dtype(dtype)
+        if self.work is None:
+            self.held.append(empty(count, kind))
+            return on_host(self.held[-1])
         ptr, gpu = self.work.scratch(count * kind.itemsize), self.work.gpu
         return Strided(ptr, (count,), (kind.itemsize,), kind, gpu, self.work.stream, None)
 

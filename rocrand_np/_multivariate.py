@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from . import _operations
 from ._allocation import as_shape
-from ._broadcast import on_host
+from ._broadcast import address_of
 from ._covariance import is_covariance, pivoted_cholesky
 from ._device_array import Size
 from ._filler import Filler
@@ -24,15 +24,7 @@ def _shape(size: Size | None, out: Any, default: tuple[int, ...], columns: int) 
         default = as_shape(size)
     elif out is not None:
         default = shape_of(out)[:-1]
-    return as_shape((*default, columns))
-
-
-def _conditional_chances(pvals: ArrayLike) -> NDArray[np.float64]:
-    """The chance of each category along the last axis, given that no earlier one came up."""
-    p = as_host(pvals, np.float64)
-    if p.ndim == 0 or p.shape[-1] == 0:
-        raise ValueError("pvals must have at least 1 dimension, and its last must not be empty")
-    return condition(p)
+    return (*default, columns)
 
 
 class Multivariate(Filler):
@@ -156,11 +148,14 @@ class Multivariate(Filler):
         stream: Any = None,
     ) -> Any:
         """Rows of counts from `n` trials. The last category takes the chance that is left."""
-        chances = _conditional_chances(pvals)
-        *leading, columns = chances.shape
-        starts = np.arange(0, chances.size, columns).reshape(leading) if leading else 0
+        chances = condition(as_host(pvals, np.float64))
+        columns = chances.shape[-1]
+        starts: ArrayLike = 0
         own = () if isinstance(n, int) else (on_gpu(n) or np.asarray(n)).shape
-        shape = _shape(size, out, np.broadcast_shapes(own, leading) if leading else own, columns)
+        if chances.ndim > 1:
+            starts = np.arange(0, chances.size, columns).reshape(chances.shape[:-1])
+            own = np.broadcast_shapes(own, chances.shape[:-1])
+        shape = _shape(size, out, own, columns)
         return self._count_rows("multinomial", chances, (n, starts), shape, dtype, out, stream)
 
     def multivariate_hypergeometric(
@@ -216,9 +211,8 @@ class Multivariate(Filler):
     ) -> Any:
         columns = shape[-1]
         if self._gpu is None and out is None and columns:  # one step, which needs no Job
-            return self._fill(
-                name, (on_host(table).ptr, columns, *parameters), shape, dtype, None, stream
-            )
+            given = (address_of(table), columns, *parameters)
+            return self._fill(name, given, shape, dtype, None, stream)
         with Job(self, out, stream) as job:
             rows = job.result(shape, job.dtype(dtype, np.int64, "iu"))
             if job.work is not None and columns > 32 and math.prod(shape[:-1]) < 64:

@@ -10,13 +10,14 @@ cimport numpy as cnp
 from libc.stdint cimport int64_t, uint32_t, uint64_t, uintptr_t
 
 from . cimport _core
+from ._allocation cimport empty
 from ._bit_generator cimport operate
 from ._broadcast cimport lay_out
 from ._filler cimport Filler
 
 cnp.import_array()
 
-cdef object empty = np.empty, INT64 = np.dtype(np.int64)
+cdef cnp.dtype INT64 = np.dtype(np.int64)
 
 FACTOR_PADDING = _core.kFactorPadding
 
@@ -50,7 +51,7 @@ cpdef order(work, uintptr_t data, uint64_t count, length, uintptr_t scratch, thr
     run(work, _core.kOrder, &job, threads if count >> 16 else 1)
 
 
-def host_order(Filler generator not None, count):
+cpdef cnp.ndarray host_order(Filler generator, count):
     """A random order of `count` indices on the host, whatever the generator's device.
 
     It takes less time than a Job does to start.
@@ -64,10 +65,10 @@ def host_order(Filler generator not None, count):
 
 
 def shuffle_sequence(Filler generator not None, items):
-    before = [items[i] for i in range(len(items))]
+    cdef Py_ssize_t i
+    before = list(items) if type(items) is list else [items[i] for i in range(len(items))]
     indices = host_order(generator, len(before))
     cdef int64_t* source = <int64_t*>cnp.PyArray_DATA(indices)
-    cdef Py_ssize_t i
     for i in range(len(before)):  # not interrupted, which would lose items
         items[i] = before[source[i]]
 

@@ -31,8 +31,10 @@ def sums_from_each(values):
 
 
 def condition(given):
-    """Divide each of a multinomial's probabilities by the sum from it on."""
+    """The chance of each category along the last axis, given that no earlier one came up."""
     pvals = as_reals(given)
+    if pvals.ndim == 0 or pvals.shape[pvals.ndim - 1] == 0:
+        raise ValueError("pvals must have at least 1 dimension, and its last must not be empty")
     result = cnp.PyArray_EMPTY(pvals.ndim, pvals.shape, cnp.NPY_FLOAT64, 0)
     cdef const double* p = <double*>cnp.PyArray_DATA(pvals)
     cdef double* chances = <double*>cnp.PyArray_DATA(result)

@@ -79,7 +79,7 @@ cdef extern from "cpu/rocrand/fill.h" namespace "rocrand_np::roc" nogil:
 
     size_t bytes_of_states(int)
     uint32_t start_on_cpu "rocrand_np::roc::start"(const Cpu&, const Place&, uint32_t) except +
-    void fill_on_cpu "rocrand_np::roc::fill"(const Cpu&, Place&, const Call&) except +
+    bool fill_on_cpu "rocrand_np::roc::fill"(const Cpu&, Place&, const Call&) except +
     void fill_points(const Cpu&, const Points&, const Call&, uint64_t, uint64_t) except +
 
 cdef extern from "common/rocrand/orders.h":
@@ -198,7 +198,8 @@ cdef class Order:
             PyErr_CheckSignals()
             part.bytes = min(left, 8 * kPartBytes * min(cpu.threads, <uint64_t>32))
             with nogil:
-                fill_on_cpu(cpu, self.place, part)
+                if not fill_on_cpu(cpu, self.place, part):
+                    part.bytes = 0
             part.out += part.bytes
             left -= part.bytes
         return 0

@@ -7,7 +7,7 @@ from typing import Any, Literal, SupportsIndex
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from ._broadcast import on_host
+from ._broadcast import address_of
 from ._device_array import DeviceArray
 from ._devices import Gpu, find_gpu
 from ._distribution import DISTRIBUTIONS
@@ -35,7 +35,7 @@ class Table:
     def __init__(self, entries: NDArray[Any]) -> None:
         self.entries = entries
         self._copies: dict[Gpu, DeviceArray] = {}
-        self._address = on_host(entries).ptr
+        self._address = address_of(entries)
 
     def __getstate__(self) -> dict[str, Any]:
         return {key: value for key, value in vars(self).items() if not key.startswith("_")}

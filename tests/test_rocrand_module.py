@@ -137,6 +137,16 @@ def test_the_twisters_long_calls_agree(name, misalign):
         assert_same_bits(call(gpu, fn, n, misalign=misalign), call(cpu, fn, n))
 
 
+@pytest.mark.parametrize("tails", [1, 7, 33_000])
+def test_mtgp32s_engines_make_up_for_the_tiles_that_tails_drop(tails):
+    generator, out = make("mtgp32", "cpu"), np.empty(1, "f4")
+    for _ in range(tails):
+        generator.normal(out, 0, 1)  # half a group, of two inputs
+    for variant, tile in enumerate(call(generator, "uint32", 5 * 256).reshape(5, 256)):
+        engine = rr.MTGP32.from_rocrand(SEED, variant).advance(tails * 2 * 256)
+        assert_same_bits(tile, rr.Generator(engine).words(256))
+
+
 @pytest.mark.heavy
 def test_mt19937s_tail_is_reversed_inside_a_batch(device):
     """The vectors avoid this case, which rocRAND's CPU generator gets wrong."""

@@ -59,8 +59,11 @@ struct Sample {
     return uint64_t{1} << (64 - __builtin_clzll(count));
   }
 
+  // How many the GPU keeps: one for each place of its buckets.
+  uint64_t last_steps() const { return buckets_for(count, nullptr).count() * Buckets::kPlaces; }
+
   uint64_t scratch_size(bool on_gpu) const {
-    if (on_gpu) return count + bucket_scratch(count, true);
+    if (on_gpu) return last_steps() + bucket_scratch(count, true);
     return lists() ? 2 * count + lists() : count + population / 2 + 1;
   }
 };

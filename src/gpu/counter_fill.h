@@ -101,8 +101,14 @@ __device__ void write_staged(const CipherLanes& lanes, const typename E::State& 
   }
 }
 
+// Or nvcc may take registers for the staged path that cost the direct one blocks in flight.
 template <class E, class D>
-__global__ void __launch_bounds__(kCounterThreads) counter_kernel(CounterArguments<E, D> args) {
+constexpr int kLeastBlocks =
+    RR_NVIDIA && !E::multiplies && E::native_words == 1 && D::is_cheap ? 7 : 0;
+
+template <class E, class D>
+__global__ void __launch_bounds__(kCounterThreads, (kLeastBlocks<E, D>))
+    counter_kernel(CounterArguments<E, D> args) {
   const uint64_t first = uint64_t{blockIdx.x} * args.span;
   const Writer<D> writer(args.out, blockIdx.y * args.run + first,
                          smaller<uint64_t>(args.run - first, args.span));

@@ -45,8 +45,10 @@ inline void run(const Order& order, hipStream_t stream) {
 struct Linking : Sample {
   Buckets buckets;
 
-  // For each target below `count`, the last step that has it, plus 1.
-  __device__ uint64_t* last_steps() const { return scratch; }
+  // For a target below `count`, the last step that has it, plus 1. A bucket's lie together.
+  __device__ uint64_t& last_step(uint64_t bucket, uint64_t row) const {
+    return scratch[bucket * Buckets::kPlaces + row];
+  }
 
   __device__ uint64_t key(uint64_t i) const { return target(i); }
 
@@ -76,7 +78,7 @@ struct Linking : Sample {
       if (other < entry && link > earlier) earlier = link;
     }
     if (earlier) out[step] = 0 - earlier;
-    if (is_last && own < count) last_steps()[own] = step + 1;
+    if (is_last && own < count) last_step(place.bucket, row) = step + 1;
   }
 };
 
@@ -85,14 +87,15 @@ struct Trace {
   __device__ void operator()(const Linking& job, uint64_t i) const {
     if (static_cast<int64_t>(job.out[i]) >= 0) return;
     uint64_t step = ~job.out[i];
-    while (const uint64_t link = job.last_steps()[step]) step = link - 1;
+    const uint64_t buckets = job.buckets.count();
+    while (const uint64_t link = job.last_step(step % buckets, step / buckets)) step = link - 1;
     job.out[i] = step;
   }
 };
 
 inline void run(const Sample& sample, hipStream_t stream) {
-  const Linking job{sample, buckets_for(sample.count, sample.scratch + sample.count)};
-  through_buckets(job, sample.count, stream);
+  const Linking job{sample, buckets_for(sample.count, sample.scratch + sample.last_steps())};
+  through_buckets(job, sample.last_steps(), stream);
   for_each<Trace>(job, sample.count, stream);
 }
 

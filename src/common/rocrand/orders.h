@@ -58,7 +58,7 @@ struct Tiles {
 
   RR_INLINE explicit Tiles(const Extent& extent) : count((extent.whole + size - 1) / size) {}
   RR_INLINE uint64_t of(uint32_t engine) const { return (count + engines - 1 - engine) / engines; }
-  RR_INLINE bool gives_tail(uint32_t engine) const { return engine == count % engines; }
+  RR_INLINE uint32_t tail_engine() const { return count % engines; }
   static RR_INLINE constexpr uint64_t first_group(uint32_t engine, uint64_t tile) {
     return (tile * engines + engine) * size;
   }

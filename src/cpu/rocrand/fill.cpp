@@ -81,24 +81,53 @@ void fill_from_lanes(const Job& job, const Place& place) {
   });
 }
 
-void fill_from_tiles(const Job& job, TwisterState<MTGP32>* states) {
+// A tail makes every engine drop a tile. They owe it until their outputs are next wanted.
+struct TileEngines {
+  TwisterState<MTGP32> states[Tiles::engines];
+  uint64_t owed[Tiles::engines];  // in tiles of one input
+};
+
+// Settles what the engines of a call owe, or as much as takes some tens of milliseconds. Returns
+// whether that was all.
+bool catch_up(const Job& job, TileEngines& engines) {
+  constexpr uint64_t kJumpCost = 1 << 16;  // in tiles
+  const uint64_t used = Tiles(job.extent).count + job.extent.has_tail();
+  for (uint64_t e = 0, cost = 0; e < std::min<uint64_t>(used, Tiles::engines); ++e) {
+    if (cost >= 2 * kJumpCost) return false;
+    uint64_t owed = std::exchange(engines.owed[e], 0);
+    cost += std::min(owed, kJumpCost);
+    if (owed > kJumpCost) {
+      MTGP32::State state{engines.states[e].terms, static_cast<uint32_t>(e)};
+      const auto words = bit_cast<Array<uint32_t, 2>>(std::exchange(owed, 0) * Tiles::size);
+      TwisterJumps<MTGP32>::advance(state, words.at, words.size);
+      engines.states[e].terms = state.x;
+    }
+    for (uint64_t some; owed; owed -= some)
+      job.kernels.tile(engines.states[e], some = std::min<uint64_t>(owed, 4), nullptr);
+  }
+  return true;
+}
+
+void fill_from_tiles(const Job& job, TileEngines& engines) {
   const Tiles tiles(job.extent);
-  in_chunks(job.threads, Tiles::engines, 16, [&](uint32_t first, uint32_t count) {
+  const uint32_t busy = std::min<uint64_t>(tiles.count, Tiles::engines);
+  in_chunks(job.threads, busy, 16, [&](uint32_t first, uint32_t count) {
     alignas(64) uint32_t outputs[4 * Tiles::size];
     for (uint64_t tile = 0; tile < tiles.of(first); ++tile) {
       for (uint32_t e = first; e < first + count && tile < tiles.of(e); ++e) {
-        job.kernels.tile(states[e], job.inputs, outputs);
+        job.kernels.tile(engines.states[e], job.inputs, outputs);
         const uint64_t group = Tiles::first_group(e, tile);
         job.put(outputs, group, std::min<uint64_t>(Tiles::size, job.extent.whole - group),
                 job.inputs);
       }
     }
-    for (uint32_t e = first; e < first + count && job.extent.has_tail(); ++e) {
-      job.kernels.tile(states[e], job.inputs, tiles.gives_tail(e) ? outputs : nullptr);
-      if (tiles.gives_tail(e))
-        job.put(outputs + Tiles::tail_group * job.inputs, job.extent.whole, 1, job.inputs);
-    }
   });
+  if (!job.extent.has_tail()) return;
+  alignas(64) uint32_t outputs[4 * Tiles::size];
+  job.kernels.tile(engines.states[tiles.tail_engine()], job.inputs, outputs);
+  job.put(outputs + Tiles::tail_group * job.inputs, job.extent.whole, 1, job.inputs);
+  for (uint64_t& owed : engines.owed) owed += job.inputs;
+  engines.owed[tiles.tail_engine()] = 0;
 }
 
 void fill_from_batches(const Job& job, Band* bands, int64_t cursor) {
@@ -113,14 +142,11 @@ void fill_from_batches(const Job& job, Band* bands, int64_t cursor) {
         const int64_t skipped = std::max<int64_t>(-group, 0);
         if (group >= groups) break;
         if (skipped >= kColumns) continue;
-        for (uint32_t column = 0; column < 8; ++column) {
-          for (uint32_t i = 0; i < job.inputs; ++i) {
-            const uint32_t* terms = bands[band][Batches::output(column, row * job.inputs + i)];
-            for (int g = 0; g < kBand; ++g) outputs[(8 * g + column) * job.inputs + i] = terms[g];
-            __builtin_prefetch(terms + 4 * MT19937::size * kBand);
-          }
-        }
-        job.kernels.temper(outputs, kColumns * job.inputs);
+        // Rows lie too far apart for the processor to foresee them.
+        const char* const later = job.call.out + (group + 2 * kRow) * 4 * job.words;
+        for (uint32_t at = 0; at < kColumns * 4 * job.words; at += 64)
+          __builtin_prefetch(later + at, 1, 2);
+        job.kernels.band_row(bands[band], row, job.inputs, outputs);
         job.put(outputs + skipped * job.inputs, group + skipped,
                 std::min(kColumns, groups - group) - skipped, job.inputs, true);
       }
@@ -184,7 +210,7 @@ void fill_from_points(const Cpu& cpu, const Points& points, const Call& call, ui
 size_t bytes_of_states(int engine) {
   size_t bytes = 0;
   visit(HostEngines{}, engine, [&](auto e) { bytes = state_bytes<typename decltype(e)::type>(); });
-  return bytes;
+  return engine == int{index_in<MTGP32>(HostEngines{})} ? sizeof(TileEngines) : bytes;
 }
 
 uint32_t start(const Cpu& cpu, const Place& place, uint32_t done) {
@@ -194,7 +220,9 @@ uint32_t start(const Cpu& cpu, const Place& place, uint32_t done) {
     if constexpr (same_type<E, MT19937>) {
       next = start_generators(cpu, place, done);
     } else if constexpr (same_type<E, MTGP32>) {
-      seed_engines(place.seed, reinterpret_cast<TwisterState<E>*>(place.states));
+      TileEngines& engines = *reinterpret_cast<TileEngines*>(place.states);
+      seed_engines(place.seed, engines.states);
+      std::fill_n(engines.owed, Tiles::engines, 0);
     } else if constexpr (E::family == Family::linear) {
       const auto start_lanes = kernels_for(cpu).engines[place.engine].start_lanes;
       start_lanes(place, 0, place.offset % kLaneCount);
@@ -204,7 +232,8 @@ uint32_t start(const Cpu& cpu, const Place& place, uint32_t done) {
   return next;
 }
 
-void fill(const Cpu& cpu, Place& place, const Call& call) {
+bool fill(const Cpu& cpu, Place& place, const Call& call) {
+  bool ready = true;
   visit_group(place, call, [&](auto e, auto g) {
     using E = typename decltype(e)::type;
     using G = typename decltype(g)::type;
@@ -222,12 +251,14 @@ void fill(const Cpu& cpu, Place& place, const Call& call) {
     } else if constexpr (E::family == Family::linear) {
       fill_from_lanes(job, place);
     } else if constexpr (same_type<E, MTGP32>) {
-      fill_from_tiles(job, static_cast<TwisterState<E>*>(states));
+      TileEngines& engines = *static_cast<TileEngines*>(states);
+      if ((ready = catch_up(job, engines))) fill_from_tiles(job, engines);
     } else {
       fill_from_batches(job, static_cast<Band*>(states), Batches::first_group(place, G::inputs));
     }
     pass<E>(place, job.extent.groups, G::inputs);
   });
+  return ready;
 }
 
 void fill_points(const Cpu& cpu, const Points& points, const Call& call, uint64_t first,

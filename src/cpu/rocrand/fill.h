@@ -21,8 +21,9 @@ size_t bytes_of_states(int engine);
 // returns until that is 0.
 uint32_t start(const Cpu& cpu, const Place& place, uint32_t done);
 
-// Makes a call of at least one value, and moves the place past it.
-void fill(const Cpu& cpu, Place& place, const Call& call);
+// Makes a call of at least one value, and moves the place past it. Returns false if it has only
+// done a part of some long work that must come first, and is to be called again.
+bool fill(const Cpu& cpu, Place& place, const Call& call);
 
 // Writes `count` of the call's values from number `first`.
 void fill_points(const Cpu& cpu, const Points& points, const Call& call, uint64_t first,

@@ -103,9 +103,26 @@ void twist(Band& x) {
   }
 }
 
-void temper(uint32_t* terms, size_t count) {
-  for (size_t i = 0; i < count; i += kLanes)
-    store(terms + i, MT19937::Recurrence{}.word<Simd>(terms + i));
+template <int Inputs>
+RR_INLINE void band_row_by(const Band& band, int row, uint32_t* __restrict outputs) {
+  uint32_t words[8 * Inputs][kBand];
+  RR_UNROLL
+  for (int k = 0; k < 8 * Inputs; ++k) {
+    const uint32_t* terms = band[Batches::output(k / Inputs, row * Inputs + k % Inputs)];
+    for (int g = 0; g < kBand; g += kLanes)
+      store(words[k] + g, MT19937::Recurrence{}.word<Simd>(terms + g));
+    __builtin_prefetch(terms + 4 * MT19937::size * kBand);
+  }
+  for (int g = 0; g < kBand; ++g) {
+    RR_UNROLL
+    for (int k = 0; k < 8 * Inputs; ++k) outputs[8 * Inputs * g + k] = words[k][g];
+  }
+}
+
+void band_row(const Band& band, int row, int inputs, uint32_t* outputs) {
+  (inputs == 1   ? band_row_by<1>
+   : inputs == 2 ? band_row_by<2>
+                 : band_row_by<4>)(band, row, outputs);
 }
 
 template <class E, class... K>
@@ -115,7 +132,7 @@ constexpr EngineKernels kernels_for(List<K...>) {
 
 template <class... E, class... K>
 constexpr CpuKernels make_kernels(List<E...>, List<K...>) {
-  return {{kernels_for<E>(Kinds{})...}, {groups<PointGroup<K::kind>>...}, tile, twist, temper};
+  return {{kernels_for<E>(Kinds{})...}, {groups<PointGroup<K::kind>>...}, tile, twist, band_row};
 }
 
 }  // namespace

@@ -25,7 +25,7 @@ struct CpuKernels {
   GroupKernel* points[PointKinds::size];
   void (*tile)(TwisterState<MTGP32>&, int inputs, uint32_t* outputs);  // null drops them
   void (*twist)(Band&);
-  void (*temper)(uint32_t* terms, size_t count);  // in whole vectors
+  void (*band_row)(const Band&, int row, int inputs, uint32_t* outputs);
 };
 
 extern const CpuKernels kernels_avx512, kernels_avx2, kernels_baseline;

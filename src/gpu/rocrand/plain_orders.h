@@ -34,8 +34,7 @@ class Writer<FromWords<G>> {
   __device__ Writer(const Output<FromWords<G>>& out, uint64_t first, uint32_t span)
       : call_(out.ready), words_(smaller<uint64_t>(out.words - first, span)) {
     call_.out += bytes_for(first), call_.bytes -= bytes_for(first);
-    whole_ = words_ == span && call_.bytes >= bytes_for(span) &&
-             reinterpret_cast<uintptr_t>(call_.out) % 16 == 0;
+    whole_ = words_ == span && call_.bytes >= bytes_for(span) && is_aligned<4>(call_);
   }
 
   __device__ uint32_t words() const { return words_; }

@@ -6,7 +6,12 @@
 
 namespace rocrand_np::gpu {
 
-// To an address that is aligned to their size, or to 16 bytes.
+// Whether the call's groups of N words suit store_words.
+template <int N>
+__device__ bool is_aligned(const roc::Call& call) {
+  return reinterpret_cast<uintptr_t>(call.out) % (N < 4 ? 4 * N : 16) == 0;
+}
+
 template <int N>
 __device__ void store_words(char* to, const Array<uint32_t, N>& words) {
   if constexpr (N == 1) {
@@ -24,12 +29,10 @@ __device__ void store_words(char* to, const Array<uint32_t, N>& words) {
 template <class Values, int N = sizeof(Values) / 4>
 __device__ void put_words(const roc::Call& call, uint64_t at, const Values& values) {
   const auto words = bit_cast<Array<uint32_t, N>>(values);
-  const uintptr_t address = reinterpret_cast<uintptr_t>(call.out);
-  if (at + 4 * N <= call.bytes && address % (N < 4 ? 4 * N : 16) == 0)
-    return store_words(call.out + at, words);
+  if (at + 4 * N <= call.bytes && is_aligned<N>(call)) return store_words(call.out + at, words);
   RR_UNROLL
   for (int i = 0; i < N; ++i, at += 4) {
-    if (at + 4 <= call.bytes && address % 4 == 0) {
+    if (at + 4 <= call.bytes && is_aligned<1>(call)) {
       *reinterpret_cast<uint32_t*>(call.out + at) = words[i];
     } else {
       roc::put_bytes<1>(call, at, {{words[i]}});

@@ -13,11 +13,6 @@ struct OrderArguments {
   uint32_t cursor;
 };
 
-template <class G>
-__device__ bool is_aligned(const roc::Call& call) {
-  return reinterpret_cast<uintptr_t>(call.out) % (4 * G::words) == 0;
-}
-
 // A block for each engine.
 template <class G>
 __global__ void __launch_bounds__(kTwisterThreads) tiles_kernel(OrderArguments<MTGP32> args) {
@@ -29,7 +24,9 @@ __global__ void __launch_bounds__(kTwisterThreads) tiles_kernel(OrderArguments<M
   const roc::Extent extent = roc::extent_of(call, G::words);
   const Tiles tiles(extent);
   const uint32_t engine = blockIdx.x, own = tiles.of(engine), total = own + extent.has_tail();
-  const bool has_tail = tiles.gives_tail(engine) && threadIdx.x == Tiles::tail_group;
+  const bool has_tail = engine == tiles.tail_engine() && threadIdx.x == Tiles::tail_group;
+  const bool is_plain =
+      is_aligned<G::words>(call) && (G::kind != roc::kPoisson || call.parameters.table.size);
   block.start(args.states[engine].terms, args.states[engine].recurrence);
 
   const auto make = [&](uint32_t at) {
@@ -44,12 +41,17 @@ __global__ void __launch_bounds__(kTwisterThreads) tiles_kernel(OrderArguments<M
     constexpr uint32_t size = 4 * G::words, round = Tiles::first_group(0, 1);
     const uint64_t first = Tiles::first_group(engine, done) + threadIdx.x;
     count == per_chunk ? block.make_chunk() : block.extend(count * tile_words);
-    // The code of the others is too long to unroll.
-    if (G::kind < roc::kNormalHalf && done + per_chunk < own && is_aligned<G>(call)) {
-      char* const out = call.out + first * size;
-      RR_UNROLL
-      for (uint32_t k = 0; k < per_chunk; ++k)
-        store_words(out + k * round * size, make(k * tile_words));
+    if (is_plain && done + per_chunk < own) {
+      constexpr uint32_t unrolled = G::kind < roc::kNormalHalf ? per_chunk : 4;  // long code
+      char* out = call.out + first * size;
+      RR_NO_UNROLL
+      for (uint32_t turn = 0; turn < per_chunk; turn += unrolled, out += unrolled * round * size) {
+        Array<uint32_t, G::words> groups[unrolled];
+        RR_UNROLL
+        for (uint32_t k = 0; k < unrolled; ++k) groups[k] = make((turn + k) * tile_words);
+        RR_UNROLL
+        for (uint32_t k = 0; k < unrolled; ++k) store_words(out + k * round * size, groups[k]);
+      }
     } else {
       RR_NO_UNROLL
       for (uint32_t k = 0; k < count; ++k) {
@@ -165,7 +167,8 @@ __global__ void __launch_bounds__(kTwisterThreads) batches_kernel(OrderArguments
       return &x[column / 8][places[row * G::inputs + i][column % 8]];
     };
     constexpr uint32_t together = kTwisterThreads / columns, step = together * Batches::columns;
-    if (start >= 0 && start + batch <= static_cast<int64_t>(extent.whole) && is_aligned<G>(call)) {
+    if (start >= 0 && start + batch <= static_cast<int64_t>(extent.whole) &&
+        is_aligned<G::words>(call)) {
       // Rows with nothing to decide.
       constexpr uint32_t unrolled = G::kind < roc::kNormalHalf ? rows / together : 1;
       RR_NO_UNROLL

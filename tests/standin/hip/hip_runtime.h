@@ -14,7 +14,7 @@
 #define __global__
 #define __host__
 #define __shared__ static
-#define __launch_bounds__(threads)
+#define __launch_bounds__(...)
 
 enum hipError_t {
   hipSuccess = 0,
