@@ -18,6 +18,7 @@ from ._tables import Table
 cimport numpy as cnp
 from cpython.bytes cimport PyBytes_FromStringAndSize
 from cpython.float cimport PyFloat_AsDouble
+from cpython.long cimport PyLong_AsLongLongAndOverflow
 from cpython.ref cimport Py_DECREF
 from libc.stdint cimport int64_t, uint32_t, uint64_t, uintptr_t
 from libc.string cimport memcmp, memcpy, memset
@@ -94,7 +95,7 @@ cdef list read_parameters(Fill* request, tuple parameters, unsigned integers, gp
     """Set the scalars, and return the arrays if there are any."""
     cdef list arrays = None
     cdef double real
-    cdef int k
+    cdef int k, overflow
     for k in range(len(parameters)):
         value = parameters[k]
         if not isinstance(value, (float, int)):
@@ -104,7 +105,8 @@ cdef list read_parameters(Fill* request, tuple parameters, unsigned integers, gp
             arrays[k] = value
         elif integers >> k & 1:
             value = int(value)
-            if value.bit_length() > 63 and not -2**63 <= value < 2**64:
+            PyLong_AsLongLongAndOverflow(value, &overflow)
+            if overflow and not 0 < value < 2**64:
                 raise OverflowError("an integer parameter does not fit 64 bits")
             request.scalars[k] = low_bits(value)
         else:
