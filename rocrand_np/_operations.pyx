@@ -51,7 +51,7 @@ cpdef order(work, uintptr_t data, uint64_t count, length, uintptr_t scratch, thr
     run(work, _core.kOrder, &job, threads if count >> 16 else 1)
 
 
-cpdef cnp.ndarray host_order(Filler generator, count):
+def host_order(Filler generator not None, count):
     """A random order of `count` indices on the host, whatever the generator's device.
 
     It takes less time than a Job does to start.

@@ -56,7 +56,7 @@ struct Sample {
   // is cheaper if that is not much longer than the sample.
   uint64_t lists() const {
     if (population <= smaller(16 * count, uint64_t{1} << 32)) return 0;
-    return uint64_t{1} << (64 - __builtin_clzll(count));
+    return uint64_t{1} << (64 - __builtin_clzll(count | 1));
   }
 
   // How many the GPU keeps: one for each place of its buckets.

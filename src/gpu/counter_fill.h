@@ -104,7 +104,7 @@ __device__ void write_staged(const CipherLanes& lanes, const typename E::State& 
 // Or nvcc may take registers for the staged path that cost the direct one blocks in flight.
 template <class E, class D>
 constexpr int kLeastBlocks =
-    RR_NVIDIA && !E::multiplies && E::native_words == 1 && D::is_cheap ? 7 : 0;
+    RR_NVIDIA && !E::multiplies && E::native_words == 1 && D::is_cheap && D::words == 1 ? 7 : 0;
 
 template <class E, class D>
 __global__ void __launch_bounds__(kCounterThreads, (kLeastBlocks<E, D>))
