@@ -253,7 +253,11 @@ def compare(
         for way, name, ours, peers in cases(n):
             known |= {peer: seconds(peer, n) for peer in peers if peer not in known}
             if peers:
-                own, best = seconds(ours, n), min(known[peer] for peer in peers)
+                rival = min(peers, key=known.__getitem__)
+                own, best = seconds(ours, n), known[rival]
+                if best < own < 0.02:  # a shared machine's speed drifts, so let both take turns
+                    turns = [(seconds(ours, n), seconds(rival, n)) for _ in range(3)]
+                    own, best = map(min, zip(*turns, strict=True))
                 print(f"{way}; {n}; {name}; {1e6 * own:.1f}; {1e6 * best:.1f}", file=sys.stderr)
                 ratios[way][n].append((own / best, f"{name} ({1e6 * own:,.1f} µs)"))
 

@@ -126,14 +126,24 @@ def test_a_long_call_equals_its_rounds(name, fn, device):
 
 
 @pytest.mark.gpu
-@pytest.mark.heavy
-@pytest.mark.parametrize("name", ["mtgp32", "mt19937"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "xorwow",
+        *(
+            pytest.param(x, marks=pytest.mark.heavy)
+            for x in ("mrg31k3p", "mrg32k3a", "lfsr113", "mtgp32", "mt19937")
+        ),
+    ],
+)
 @pytest.mark.parametrize("misalign", [0, 1])
-def test_the_twisters_long_calls_agree(name, misalign):
-    """Whole batches and chunks take loops of their own on a GPU."""
+def test_long_calls_agree(name, misalign):
+    """Whole batches, chunks and rounds take loops of their own on a GPU."""
     gpu, cpu = make(name, "gpu"), make(name, "cpu")
     for fn in functions_of(name):
-        n = 5 * 10**7 // min(int(FUNCTIONS[fn][1][1]), 4) + 1
+        n = (5 * 10**7 if name.startswith("mt") else 7 * 10**6) // min(
+            int(FUNCTIONS[fn][1][1]), 4
+        ) + 1
         assert_same_bits(call(gpu, fn, n, misalign=misalign), call(cpu, fn, n))
 
 

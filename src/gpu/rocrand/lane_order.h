@@ -1,4 +1,4 @@
-// rocRAND's order for linear engines. A thread takes a few neighbouring lanes, for wide stores.
+// rocRAND's order for linear engines. A thread may take two neighbouring lanes, for wider stores.
 #pragma once
 
 #include "store.h"
@@ -7,9 +7,13 @@ namespace rocrand_np::gpu {
 
 constexpr int kLaneThreads = 128;
 
-// Table look-ups need more threads to hide their latency.
+// Stores of 8 bytes are wide enough. Table look-ups need more threads to hide their latency.
 template <class G>
-constexpr int kOwnLanes = G::kind == roc::kPoisson ? 1 : 4 / G::words;
+constexpr int kOwnLanes = G::kind != roc::kPoisson && G::words == 1 ? 2 : 1;
+
+// Unrolling saves moving a state's words along at each step, which matters in short code.
+template <class G>
+constexpr int kUnrolledRounds = G::kind < roc::kNormalHalf || G::kind == roc::kNormalFloat ? 5 : 1;
 
 template <class E>
 __global__ void __launch_bounds__(kLaneThreads) start_lanes(roc::Place place) {
@@ -33,13 +37,13 @@ __device__ Array<uint32_t, G::inputs> next_outputs(typename E::State& state) {
 
 template <class E, class G>
 __global__ void __launch_bounds__(kLaneThreads) lanes_kernel(LaneArguments args) {
-  constexpr int own = kOwnLanes<G>;
+  constexpr int own = kOwnLanes<G>, unrolled = kUnrolledRounds<G>;
   constexpr uint32_t size = 4 * G::words, round = size * roc::kLaneCount;
   const roc::Call& call = args.call;
   // Without wide stores to make, neighbouring lanes go to neighbouring threads.
-  const bool aligned = reinterpret_cast<uintptr_t>(call.out) % (own * size) == 0;
-  const uint32_t rounds = aligned ? call.bytes / round : 0, step = rounds ? 1 : kLaneThreads;
-  const uint32_t first = blockIdx.x * kLaneThreads * own + threadIdx.x * (rounds ? own : 1);
+  const uint32_t turns = is_aligned<own * G::words>(call) ? call.bytes / round / unrolled : 0;
+  const uint32_t step = turns ? 1 : kLaneThreads;
+  const uint32_t first = blockIdx.x * kLaneThreads * own + threadIdx.x * (turns ? own : 1);
   const auto lane = [&](int k) { return (args.cursor + first + k * step) % roc::kLaneCount; };
   typename E::State states[own];
   RR_UNROLL
@@ -49,13 +53,16 @@ __global__ void __launch_bounds__(kLaneThreads) lanes_kernel(LaneArguments args)
   char* to = call.out + first * size;
   roc::with_shape<G>(call.parameters, [&](auto exponentiate) {
     RR_NO_UNROLL
-    for (uint32_t left = rounds; left > 0; --left, to += round) {
-      Array<typename G::Values, own> groups;
+    for (uint32_t left = turns; left > 0; --left) {
       RR_UNROLL
-      for (int k = 0; k < own; ++k)
-        groups[k] = G::template make<decltype(exponentiate)::value>(
-            next_outputs<E, G>(states[k]).at, call.parameters);
-      store_words(to, bit_cast<Array<uint32_t, own * G::words>>(groups));
+      for (int i = 0; i < unrolled; ++i, to += round) {
+        Array<typename G::Values, own> groups;
+        RR_UNROLL
+        for (int k = 0; k < own; ++k)
+          groups[k] = G::template make<decltype(exponentiate)::value>(
+              next_outputs<E, G>(states[k]).at, call.parameters);
+        store_words(to, bit_cast<Array<uint32_t, own * G::words>>(groups));
+      }
     }
   });
   RR_NO_UNROLL
