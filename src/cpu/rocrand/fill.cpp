@@ -27,6 +27,13 @@ struct Job {
   Extent extent;
   uint64_t threads;
 
+  // For runs of groups that lie too far apart for the processor to see them coming.
+  void foresee(uint64_t first, uint64_t count) const {
+    const uint64_t end = std::min(first + count, extent.whole) * 4 * words;
+    for (uint64_t at = first * 4 * words; at < end; at += 64)
+      __builtin_prefetch(call.out + at, 1, 2);
+  }
+
   // Writes groups from number `first`, as far as the call goes.
   void put(const uint32_t* outputs, uint64_t first, uint64_t count, uint32_t each,
            bool reversed = false) const {
@@ -115,6 +122,7 @@ void fill_from_tiles(const Job& job, TileEngines& engines) {
     alignas(64) uint32_t outputs[4 * Tiles::size];
     for (uint64_t tile = 0; tile < tiles.of(first); ++tile) {
       for (uint32_t e = first; e < first + count && tile < tiles.of(e); ++e) {
+        job.foresee(Tiles::first_group(e, tile + 1), Tiles::size);
         job.kernels.tile(engines.states[e], job.inputs, outputs);
         const uint64_t group = Tiles::first_group(e, tile);
         job.put(outputs, group, std::min<uint64_t>(Tiles::size, job.extent.whole - group),
@@ -142,10 +150,7 @@ void fill_from_batches(const Job& job, Band* bands, int64_t cursor) {
         const int64_t skipped = std::max<int64_t>(-group, 0);
         if (group >= groups) break;
         if (skipped >= kColumns) continue;
-        // Rows lie too far apart for the processor to foresee them.
-        const char* const later = job.call.out + (group + 2 * kRow) * 4 * job.words;
-        for (uint32_t at = 0; at < kColumns * 4 * job.words; at += 64)
-          __builtin_prefetch(later + at, 1, 2);
+        job.foresee(group + 2 * kRow, kColumns);
         job.kernels.band_row(bands[band], row, job.inputs, outputs);
         job.put(outputs + skipped * job.inputs, group + skipped,
                 std::min(kColumns, groups - group) - skipped, job.inputs, true);
