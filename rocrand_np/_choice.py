@@ -79,6 +79,9 @@ class Choice(Filler):
         The sample is in random order whatever `shuffle` is. `dtype` is for an integer `a`. To draw
         often with the same `p`, build a `Discrete` table once.
         """
+        is_plain = self._gpu is None and dtype is None and out is None and type(a) is np.ndarray
+        if is_plain and a.ndim == 1 and axis == 0 and type(size) is int and size < 2**12:
+            return a.take(self._choose_indices(len(a), size, replace, p, None, None, stream))
         items = None if isinstance(a, int) else items_of(self, a)
         if items is None or not items.shape:
             return self._choose_indices(a, size, replace, p, dtype, out, stream)

@@ -136,6 +136,18 @@ def test_multinomial_broadcasts(device):
     np.testing.assert_allclose(got[:, 2, 1, -1], 5e17, 1e-7)  # but it takes what is left
 
 
+@pytest.mark.parametrize("n", [20, 10**6])
+def test_a_lone_row_equals_a_row_among_many(backend, n):
+    weights = np.arange(30) ** 3 * n // 50_000
+    for draw in (
+        lambda g, size: g.multinomial(n, weights / weights.sum(), size),
+        lambda g, size: g.multivariate_hypergeometric(weights, n, size),
+    ):
+        alone = backend(rr.Philox4x32_10(1))
+        rows = np.stack([host(draw(alone, None)) for _ in range(50)])
+        assert_same_bits(rows, host(draw(backend(rr.Philox4x32_10(1)), 50)))
+
+
 def test_a_long_row(device):
     counts = host(rr.default_rng(1, device=device).multinomial(10**6, np.full(10**4, 1e-4)))
     assert pearson(counts, np.full(10**4, 1e-4)) > FALSE_ALARM

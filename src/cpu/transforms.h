@@ -120,8 +120,19 @@ RR_INLINE void transform_singly(const Transform& job) {
   }
 }
 
+// A row is one chain of steps, which scalar instructions finish sooner.
+template <class D>
+RR_INLINE void transform_one_row(const Transform& job) {
+  D::value(Scalar{}, join_words<D>(job.words), prepare_at<D, Scalar>(job, 0),
+           [&](uint64_t column, uint64_t count)
+               RR_LAMBDA { put_item(job.values, column, job.item_bytes, count); });
+}
+
 template <class D>
 void transform(const Transform job) {
+  if constexpr (D::form == Form::row) {
+    if (job.count == 1) return transform_one_row<D>(job);
+  }
   if constexpr (D::form == Form::single) {
     transform_singly<D>(job);
   } else if constexpr (D::form == Form::straight) {
