@@ -129,6 +129,7 @@ def small_calls() -> None:
         "poisson(10)": lambda g: g.poisson(10),
         "poisson, a new rate near 10": lambda g: g.poisson(10 + 1 / next(fresh)),
         "poisson, a new rate near 5,000": lambda g: g.poisson(5000 + 1 / next(fresh)),
+        "poisson, the same in a list": lambda g: g.poisson([5000 + 1 / next(fresh)]),
         "gamma(2.5)": lambda g: g.gamma(2.5),
         "gamma, 10 shapes": lambda g: g.gamma(P[:10]),
         "choice(10)": lambda g: g.choice(10),
