@@ -70,7 +70,7 @@ cdef extern from "common/operations.h" namespace "rocrand_np" nogil:
     cppclass Sample:
         uint64_t* out
         uint64_t count, population
-        const uint32_t* words
+        uint32_t* words
         uint64_t* scratch
         uint64_t scratch_size(bool)
 

@@ -40,9 +40,13 @@ def random_orders(job: Job, count: int, length: int) -> Draw:
 
 def random_sample(job: Job, population: int, count: int) -> Draw:
     """Without replacement. Three words an index."""
-    words, work = job.scratch(3 * count, np.uint32), job.work
-    scratch = job.scratch(_operations.sample_scratch(work, count, population))
-    threads = job.generator._threads
+    work, threads = job.work, job.generator._threads
+    size = _operations.sample_scratch(work, count, population)
+    if work is None:  # one block: glibc would return two to the system after every call
+        scratch = job.scratch(size)
+        words = part(scratch, (3 * count,), np.uint32)
+    else:
+        words, scratch = job.scratch(3 * count, np.uint32), job.scratch(size)
 
     def draw(into: Strided) -> None:
         job.fill("words", (), words)

@@ -44,7 +44,7 @@ struct Order {
 struct Sample {
   uint64_t* out;
   uint64_t count, population;
-  const uint32_t* words;  // three a step
+  uint32_t* words;  // three a step; on the CPU, the start of `scratch`
   uint64_t* scratch;
 
   RR_INLINE uint64_t target(uint64_t i) const {
@@ -62,9 +62,12 @@ struct Sample {
   // How many the GPU keeps: one for each place of its buckets.
   uint64_t last_steps() const { return buckets_for(count, nullptr).count() * Buckets::kPlaces; }
 
+  // In the scratch's numbers, and even, so that no step of a list straddles two cache lines.
+  uint64_t after_words() const { return (3 * count + 3) / 4 * 2; }
+
   uint64_t scratch_size(bool on_gpu) const {
     if (on_gpu) return last_steps() + bucket_scratch(count, true);
-    return lists() ? 2 * count + lists() : count + population / 2 + 1;
+    return after_words() + (lists() ? 2 * count + lists() : population / 2 + 1);
   }
 };
 

@@ -72,13 +72,13 @@ void in_parallel(Poll poll, uint64_t threads, uint64_t count, F f) {
 }
 
 void shuffle_array(const Sample sample, Poll poll, uint64_t threads) {
-  uint64_t* const targets = sample.scratch;
-  uint32_t* const items = reinterpret_cast<uint32_t*>(targets + sample.count);
-  in_parallel(poll, threads, sample.count, [=](uint64_t i) { targets[i] = sample.target(i); });
+  const auto target = [=](uint64_t i) -> uint32_t& { return sample.words[3 * i]; };
+  uint32_t* const items = reinterpret_cast<uint32_t*>(sample.scratch + sample.after_words());
+  in_parallel(poll, threads, sample.count, [=](uint64_t i) { target(i) = sample.target(i); });
   in_parallel(poll, threads, sample.population, [=](uint64_t i) { items[i] = i; });
   for_each(poll, sample.count, [=](uint64_t i) {
-    __builtin_prefetch(items + targets[std::min(i + 32, sample.count - 1)], 1);
-    sample.out[i] = std::exchange(items[targets[i]], items[i]);
+    __builtin_prefetch(items + target(std::min(i + 32, sample.count - 1)), 1);
+    sample.out[i] = std::exchange(items[target(i)], items[i]);
   });
 }
 
@@ -105,8 +105,9 @@ struct StepLists {
 
 void run(const Sample sample, Poll poll, uint64_t threads) {
   if (!sample.lists()) return shuffle_array(sample, poll, threads);
-  auto* const steps = reinterpret_cast<StepLists::Step*>(sample.scratch);
-  const StepLists lists{steps, sample.scratch + 2 * sample.count, sample.lists()};
+  uint64_t* const rest = sample.scratch + sample.after_words();
+  auto* const steps = reinterpret_cast<StepLists::Step*>(rest);
+  const StepLists lists{steps, rest + 2 * sample.count, sample.lists()};
   const auto head_ahead = [=](uint64_t i, uint64_t by) {
     return lists.head(steps[std::min(i + by, sample.count - 1)].target);
   };
