@@ -76,24 +76,30 @@ def take(
             gather(job.work, rows, _without_stride(items, axis), spread, items.strides[axis])
 
 
+def in_orders(items: NDArray[Any], axis: int | None, orders: NDArray[np.int64]) -> NDArray[Any]:
+    """A reordered copy, with any strides. `orders` are flat indices, with `axis` last."""
+    last = items.ndim - 1
+    if axis is None or axis == last:
+        return items.take(orders).reshape(items.shape)
+    # As np.moveaxis, whose checks take longer than all of a small call.
+    rows = items.transpose(*range(axis), *range(axis + 1, items.ndim), axis)
+    return in_orders(rows, None, orders).transpose(*range(axis), last, *range(axis, last))
+
+
 def reorder_slices(job: Job, result: Strided, items: Strided, axis: int | None) -> None:
     """Give each slice along `axis`, or all the items together, an order of its own."""
     shape, orders = items.shape, job.scratch(items.size)
     draw = random_orders(job, items.size, items.size if axis is None else shape[axis])
+    if job.work is None:
+        draw(orders)
+        result.owner[...] = in_orders(items.owner, axis, orders.owner)
+        return
+
     # The orders lie with `axis` last.
     strides = c_strides(shape, 8)
     if axis is not None:
         outer = c_strides(shape[:axis] + shape[axis + 1 :], 8 * shape[axis])
         strides = (*outer[:axis], 8, *outer[axis:])
-
-    if job.work is None:
-        draw(orders)
-        indices = np.ndarray(shape, np.int64, orders.owner, 0, strides)
-        source = items.owner
-        result.owner[...] = (
-            source.take(indices) if axis is None else np.take_along_axis(source, indices, axis)
-        )
-        return
     items = job.work.read(items, result.span)
     if axis is None:  # indices are then in C order, so the items must be too
         dense = part(job.scratch(items.size, items.dtype), shape)

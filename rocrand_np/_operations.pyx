@@ -51,15 +51,16 @@ cpdef order(work, uintptr_t data, uint64_t count, length, uintptr_t scratch, thr
     run(work, _core.kOrder, &job, threads if count >> 16 else 1)
 
 
-def host_order(Filler generator not None, count):
-    """A random order of `count` indices on the host, whatever the generator's device.
+def host_order(Filler generator not None, count, length=None):
+    """A random order of `count` indices on the host, whatever the generator's device. Given a
+    `length`, each stays in its row of that many.
 
     It takes less time than a Job does to start.
     """
     indices, scratch = empty(count, INT64), empty(order_scratch(None, count), INT64)
     generator.words_on_cpu(cnp.PyArray_DATA(indices), 2 * count)
     if count:
-        order(None, <uintptr_t>cnp.PyArray_DATA(indices), count, count,
+        order(None, <uintptr_t>cnp.PyArray_DATA(indices), count, length or count,
               <uintptr_t>cnp.PyArray_DATA(scratch), generator._threads)
     return indices
 

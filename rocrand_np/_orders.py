@@ -12,7 +12,7 @@ from ._device_array import fits_gpu
 from ._filler import Filler, check_stream
 from ._foreign import Strided, as_numpy, on_gpu
 from ._indices import copy_indices, index_type, random_orders
-from ._items import check_item_type, items_of, job_for, reorder_slices, take
+from ._items import check_item_type, in_orders, items_of, job_for, reorder_slices, take
 from ._job import Job, on_cpu
 from ._operations import host_order, shuffle_sequence
 
@@ -116,8 +116,13 @@ class Orders(Filler):
 
         `out` may be `x`, and need not be contiguous.
         """
-        if self._gpu is None and type(x) is np.ndarray and axis is None and out is None:
-            return Orders.permutation(self, x.ravel(), stream=stream).reshape(x.shape)
+        if self._gpu is None and type(x) is np.ndarray and out is None:
+            if axis is None:
+                return Orders.permutation(self, x.ravel(), stream=stream).reshape(x.shape)
+            if stream is None and x.nbytes < 2**24:  # small, as it allocates after it draws
+                axis = normalize_axis_index(axis, x.ndim)
+                orders = host_order(self, x.size, x.shape[axis])
+                return np.ascontiguousarray(in_orders(x, axis, orders))
         if np.ma.is_masked(x) or np.ma.is_masked(out):
             raise TypeError("permuted would lose the mask: use shuffle")
         into = None if out is None else _writable(out)

@@ -109,6 +109,16 @@ def test_permuted(device, place, x, axis):
         assert_same_bits(given, expected)
 
 
+@pytest.mark.parametrize("shape", [(0, 3, 2), (3, 1, 2), (4, 5, 6), (3, 2100, 2)], ids=str)
+@pytest.mark.parametrize("axis", [0, 1, 2])
+def test_permuted_keeps_items_in_their_slices_with_or_without_out(shape, axis):
+    x = np.arange(np.prod(shape)).reshape(shape)
+    result = rr.default_rng(1).permuted(x, axis=axis)
+    assert result.flags.c_contiguous
+    assert_same_bits(np.sort(result, axis), x)
+    assert_same_bits(rr.default_rng(1).permuted(x, axis=axis, out=np.empty_like(x)), result)
+
+
 def test_items_that_a_gpu_cannot_hold_stay_on_the_host(device):
     names, order = list("abcdefg"), rr.default_rng(1).permutation(7)
     expected = [names[i] for i in order]

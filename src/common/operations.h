@@ -12,7 +12,7 @@ enum OperationId { kOrder, kSample, kNormalize, kCorrelate, kGather };
 // item's place is nearly known from its key alone. Ties go to a private stream.
 struct Order {
   Buckets buckets;
-  uint64_t* data;  // two words an item, and then the indices
+  uint64_t* data;  // two words an item, and then the indices: flat on the CPU, in the row on a GPU
   uint64_t length;
 
   RR_INLINE uint64_t key(uint64_t i) const {
@@ -25,10 +25,6 @@ struct Order {
     const int bits = buckets.fraction_bits();
     const uint64_t in_row = __uint128_t{key} * (length << bits) >> 64;
     return buckets.entry((row_start << bits) + in_row, i, bucket);
-  }
-
-  RR_INLINE uint64_t index(uint64_t entry) const {
-    return length == buckets.items ? buckets.index(entry) : buckets.index(entry) % length;
   }
 
   RR_INLINE bool before(uint64_t a, uint64_t b) const {

@@ -42,7 +42,7 @@ void sort_bucket(const Order order, const uint64_t* entries, uint64_t* sorted, u
     for (uint64_t* at = sorted + i; at > sorted && order.before(at[0], at[-1]); --at)
       std::swap(at[0], at[-1]);
   }
-  for (uint64_t i = 0; i < count; ++i) sorted[i] = order.index(sorted[i]);
+  for (uint64_t i = 0; i < count; ++i) sorted[i] = order.buckets.index(sorted[i]);
 }
 
 void run(const Order order, Poll poll, uint64_t threads) {

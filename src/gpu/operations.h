@@ -28,6 +28,10 @@ void for_each(const Operation& operation, uint64_t count, hipStream_t stream) {
 }
 
 struct Ranking : Order {
+  __device__ uint64_t index(uint64_t entry) const {
+    return length == buckets.items ? buckets.index(entry) : buckets.index(entry) % length;
+  }
+
   __device__ void finish(uint64_t entry, const Place& place) const {
     uint32_t rank = 0;
     RR_NO_UNROLL
